@@ -21,7 +21,7 @@ import psutil
 
 from agent_profile.core.changes import FileChange
 from agent_profile.host.text import decode
-from agent_profile.onec.bsl.outline import outline
+from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.project.project import Project
 
 FAULT = "\nНетТакойПроцедуры();"

@@ -17,8 +17,6 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from agent_profile.host.text import read_text, unix_lines
-from agent_profile.onec.bsl.lexer import apply_change_markers
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.checks.batch import check_files
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.draft import Draft
@@ -29,6 +27,8 @@ from agent_profile.onec.editing.extensions.interception import Target, intercept
 from agent_profile.onec.editing.extensions.rebasing import rebase_module
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import apply_change_markers
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 from tests.support.dumps import save
 
 _WHOLE_STATEMENT = re.compile(r"\s*\w[\w.]* = [^\"|]*;\s*")

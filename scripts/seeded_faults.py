@@ -16,12 +16,12 @@ from pathlib import Path
 
 from agent_profile.core.changes import FileChange
 from agent_profile.host.text import decode, unix_lines
-from agent_profile.onec.bsl.lexer import COMMENT, DIRECTIVE, STRING
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.checks.edits import introduced
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import COMMENT, DIRECTIVE, STRING
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 
 NOISE = re.compile(rf"{COMMENT}|{DIRECTIVE}|({STRING})")
 MANAGERS = "(?:Справочники|Документы|РегистрыСведений|РегистрыНакопления|Обработки)"

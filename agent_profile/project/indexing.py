@@ -221,7 +221,7 @@ def modules_mentioning(project: Project, names: Collection[str], beside: str = "
 
 def interceptors_of(project: Project, path: Path, method: str) -> list[Definition]:
     """It reads the extensions' own modules, and so needs no index."""
-    from agent_profile.onec.bsl.outline import outline
+    from agent_profile.onec.syntax.bsl.outline import outline
 
     workspace = project.workspace.snapshot()
     base = workspace.locate(path) if workspace.extensions else None

@@ -10,8 +10,8 @@ from agent_profile.core.errors import UserError
 from agent_profile.host import paths
 from agent_profile.host.line_diff import opcodes
 from agent_profile.host.text import decode, read_text, unix_lines
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.metadata.locations import Location
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 from agent_profile.project.project import Project
 
 Trigger = Literal["metadata", "posting", "contract", "adopted", "handler", "rights", "exchange"]

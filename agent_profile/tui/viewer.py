@@ -112,7 +112,7 @@ class Viewer(Reader):
 
     @work(exclusive=True)
     async def action_methods(self) -> None:
-        from agent_profile.onec.bsl.outline import outline
+        from agent_profile.onec.syntax.bsl.outline import outline
 
         methods = await asyncio.to_thread(outline, "\n".join(block.text for block in self._listings))
         items = [Item(str(method.line), method.name, method.signature.partition(method.name)[2]) for method in methods]

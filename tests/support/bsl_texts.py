@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from agent_profile.onec.bsl.lexer import KEYWORDS
+from agent_profile.onec.syntax.bsl.lexer import KEYWORDS
 
 _SIGNS = [*"()[].,;=+-?~:&|\"'{", "\n", "\n\t", "//", "<>", '"т"', "1", "А", "Б", "Ждать", "Асинх", "КонецДля"]
 _LINES = ["#Если Сервер Тогда", "#Иначе", "#КонецЕсли", "#Область", "#Удаление", "#КонецУдаления", "Процедура А()"]

@@ -2,9 +2,9 @@
 
 import textwrap
 
-from agent_profile.onec.bsl.outline import outline
 from agent_profile.onec.index.index import Index
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.outline import outline
 
 FORM = "src/cf/Documents/РеализацияТоваров/Forms/ФормаДокумента/Ext/Form/Module.bsl"
 DOCUMENT = "src/cf/Documents/РеализацияТоваров/Ext/ObjectModule.bsl"

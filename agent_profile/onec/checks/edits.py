@@ -9,8 +9,6 @@ from pathlib import Path
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.changes import Changes, FileChange
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import NAME
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.checks import handlers
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.interface import Declared, Interface, interface_of_outline
@@ -20,6 +18,8 @@ from agent_profile.onec.checks.source import Source, text_of
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import NAME
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 
 Mentioning = Callable[[Collection[str], str], Iterable[Path]]
 """The modules that may use any of some names, and mention the second argument too unless it is empty."""

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.host.text import decode
-from agent_profile.onec.bsl.outline import Method, find_methods, outline
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.editing.extensions import controlled, execution, signatures
@@ -15,6 +14,7 @@ from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 
 MISSING = Rule("adopted-missing", "error", phrase("extensions.rule_missing"))
 PROPERTY = Rule("controlled-property", "error", phrase("extensions.rule_property"))

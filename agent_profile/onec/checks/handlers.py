@@ -7,7 +7,6 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import NAME
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.declarations import FORM_EVENTS
 from agent_profile.onec.checks.code.hints import similar
@@ -20,6 +19,7 @@ from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import NAME
 
 MISSING, STALE = RULE["missing-handler"], RULE["stale-binding"]
 

@@ -10,8 +10,8 @@ from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.query import problems
-from agent_profile.onec.query.analysis import QueryChecker
+from agent_profile.onec.semantic.query.analysis import QueryChecker
+from agent_profile.onec.syntax.query import problems
 
 RULES = [
     Rule(code, problems.severity(code), Phrase("query.title" + code.removeprefix("query").replace("-", "_")))

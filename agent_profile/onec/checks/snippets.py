@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_profile.core.catalogue import Phrase
-from agent_profile.onec.bsl.lexer import Lines, tokenize
 from agent_profile.onec.checks.queries import checker_for
 from agent_profile.onec.checks.registry import check_source
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.workspace import Workspace
-from agent_profile.onec.query.analysis import looks_like_query
+from agent_profile.onec.semantic.query.analysis import looks_like_query
+from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
 
 SNIPPET = "snippet.bsl"
 

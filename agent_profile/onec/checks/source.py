@@ -9,12 +9,12 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import Text
 from agent_profile.host.text import decode
-from agent_profile.onec.bsl.lexer import Lines
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import Lines
 
 XML_SUFFIXES = (".xml", ".mdo", ".form", ".rights", ".dcs")
 SUFFIXES = (".bsl", *XML_SUFFIXES)

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from agent_profile.host.editable import Editable
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.outline import Method, find_methods, outline
 from agent_profile.onec.editing.dump import Dump
+from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 
 _TRAILING_MARKER = re.compile(r"[^\n]*(?:\n[ \t]*//[^\n]*(?=\n[ \t]*\n|\n?\Z))?")
 _ONLY_CLOSINGS = re.compile(r"(?:\s++|//[^\n]*+|#[^\n]*+)*+")

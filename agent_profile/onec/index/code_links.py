@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import accumulate, compress, count, repeat
 from operator import itemgetter, sub
 
-from agent_profile.onec.bsl.outline import Method
 from agent_profile.onec.index import call_table, keys, spellings, vocabulary
 from agent_profile.onec.index.facts import Facts
 from agent_profile.onec.index.keys import digest
@@ -13,6 +12,7 @@ from agent_profile.onec.index.links import Doubt, How
 from agent_profile.onec.index.masking import mask
 from agent_profile.onec.index.spellings import Spellings, backwards
 from agent_profile.onec.index.text_links import mentions_in_text
+from agent_profile.onec.syntax.bsl.outline import Method
 
 # These run over the reversed code.
 _COLLECTION = re.compile(rf"\.({backwards([*keys.KIND_OF_COLLECTION, *keys.MOVEMENTS])})\b(\.\w*+)?+")

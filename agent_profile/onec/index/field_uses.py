@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import Lines
 from agent_profile.onec.index import keys, lexicons, vocabulary
 from agent_profile.onec.index.links import How
 from agent_profile.onec.index.masking import mask
@@ -12,6 +11,7 @@ from agent_profile.onec.index.reader import Reader, Site
 from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.store import SYMBOL_BITS
 from agent_profile.onec.metadata import kinds
+from agent_profile.onec.syntax.bsl.lexer import Lines
 
 _VIRTUAL_ENDINGS = (
     "остаток|начальныйостаток|конечныйостаток|оборот|приход|расход|balance|openingbalance|closingbalance|turnover"

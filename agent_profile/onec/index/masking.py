@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from agent_profile.onec.bsl.lexer import COMMENT, STRING
+from agent_profile.onec.syntax.bsl.lexer import COMMENT, STRING
 
 _NEXT_COMMENT = rf"\n[ \t]*+{COMMENT}"
 # The first character is taken apart from the branches: that lets the engine skip plain code quickly.

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import COMMENT
 from agent_profile.onec.index import keys
 from agent_profile.onec.index.call_table import pack
 from agent_profile.onec.index.facts import Facts, Kind, Symbol
@@ -16,6 +15,7 @@ from agent_profile.onec.metadata.forms import FormAttribute, FormBody, FormItem,
 from agent_profile.onec.metadata.records import Predefined, Record, is_full_name
 from agent_profile.onec.metadata.rights import read_rights
 from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.syntax.bsl.lexer import COMMENT
 
 TYPE_LENGTH = 300
 PREDEFINED = "Предопределенный."

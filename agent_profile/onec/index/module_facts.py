@@ -3,11 +3,11 @@
 import re
 import unicodedata
 
-from agent_profile.onec.bsl.lexer import apply_change_markers
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.index.code_links import Linker
 from agent_profile.onec.index.facts import Facts, Kind, Symbol
 from agent_profile.onec.index.spellings import Spellings
+from agent_profile.onec.syntax.bsl.lexer import apply_change_markers
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 
 SUMMARY_LENGTH = 400
 

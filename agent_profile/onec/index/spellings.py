@@ -7,9 +7,9 @@ with a fixed character skips to it many times faster than one that tries every w
 import re
 from collections.abc import Iterable
 
-from agent_profile.onec.bsl.lexer import KEYWORD_KINDS
 from agent_profile.onec.index import call_table, keys, vocabulary
 from agent_profile.onec.index.links import Doubt, How
+from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 
 EXPRESSION = "?"
 """The qualifier of a call on the result of another call or of an index."""

@@ -9,7 +9,6 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.host.text import unix_lines
-from agent_profile.onec.bsl.lexer import KEYWORD_KINDS, tokenize
 from agent_profile.onec.editing import modules, objects, rights
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
@@ -18,6 +17,7 @@ from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.live.inventory import APPLY
 from agent_profile.onec.live.templates import code, ensure, fill_module
 from agent_profile.onec.metadata import kinds
+from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS, tokenize
 
 COMMON_MODULE = "ИнструментыHTTP"
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.outline import InterceptKind
 from agent_profile.onec.editing import arguments, modules
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions import form_adoption, interception
@@ -20,6 +19,7 @@ from agent_profile.onec.editing.naming import identifier, metadata_name, name_wo
 from agent_profile.onec.editing.references import standard_name
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
+from agent_profile.onec.syntax.bsl.outline import InterceptKind
 from agent_profile.project.delivery.dumping import source_folder
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed

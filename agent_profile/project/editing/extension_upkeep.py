@@ -10,7 +10,6 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.editable import Editable
 from agent_profile.host.paths import fold
 from agent_profile.host.text import decode, unix_lines
-from agent_profile.onec.bsl.outline import Method, outline
 from agent_profile.onec.checks import extensions as rules
 from agent_profile.onec.checks.batch import Progress, check_files, source_files
 from agent_profile.onec.editing.extensions.adoption import refresh_property
@@ -20,6 +19,7 @@ from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.outline import Method, outline
 from agent_profile.project.editing.editor import Editor
 
 REPLACED_TWICE = "replaced-twice"

@@ -11,7 +11,7 @@ from agent_profile.onec.editing import composition
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.query.analysis import QueryChecker
+from agent_profile.onec.semantic.query.analysis import QueryChecker
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed, qualified
 from agent_profile.project.editing.template_changes import template_place

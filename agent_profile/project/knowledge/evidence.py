@@ -15,7 +15,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.secret_files import is_secret
 from agent_profile.host import paths
 from agent_profile.host.text import read_text
-from agent_profile.onec.bsl.outline import Method, find_methods, outline
+from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 from agent_profile.project.knowledge.items import Evidence, Fragment, Item, digest, version_matches
 from agent_profile.project.knowledge.store import Store
 

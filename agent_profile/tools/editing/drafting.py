@@ -56,7 +56,7 @@ async def edit(context: Context, work: Callable[["Editor"], Text], *, risky: boo
 def _stubs(context: Context, editor: "Editor") -> list[Json]:
     """Lines are found last, since one handler may have been put above another."""
     from agent_profile.host.text import decode
-    from agent_profile.onec.bsl.outline import find_methods, outline
+    from agent_profile.onec.syntax.bsl.outline import find_methods, outline
 
     return [
         {"name": name, "path": context.shown(path), "line": method.line}

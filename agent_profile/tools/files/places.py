@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from agent_profile.onec.bsl.outline import outline
+from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.tools.context import Context
 
 _PLACE = re.compile(r"\s*\{?(.+?)(?:\(([0-9]{1,9})(?:, ?[0-9]+)?\)\}?|:([0-9]{1,9})(?::[0-9]+)?)\s*")

@@ -11,7 +11,7 @@ from agent_profile.core.messages import Image, Json
 from agent_profile.host.paths import fold
 from agent_profile.host.pictures import MAX_IMAGE_BYTES, SIGNATURE
 from agent_profile.host.text import encoding_of, read_bytes, unix_lines
-from agent_profile.onec.bsl.outline import Method, find_methods, outline
+from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
 from agent_profile.tools.files.places import locate, surroundings

@@ -12,7 +12,7 @@ from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
 
 if TYPE_CHECKING:
-    from agent_profile.onec.query.analysis import QueryChecker
+    from agent_profile.onec.semantic.query.analysis import QueryChecker
 
 REFERENCE = Group("reference", "platform API, query check, query table fields")
 MAX_QUERY_LENGTH = 4_000_000
@@ -45,7 +45,7 @@ def query_check(
 ) -> Result:
     """Check a 1C query text against the metadata without running it; get its columns and parameters. Given only a
     table name (РегистрНакопления.X.Остатки), lists its fields and parameters."""
-    from agent_profile.onec.query.analysis import QueryChecker
+    from agent_profile.onec.semantic.query.analysis import QueryChecker
 
     if bool(text.strip()) == bool(file):
         raise UserError(phrase("reference.text_or_file"))
@@ -65,7 +65,7 @@ def query_check(
 
 def _unquoted(text: str) -> str:
     """A query copied from a module comes with its quotes and pipes. Lines keep their numbers."""
-    from agent_profile.onec.bsl.lexer import STRING
+    from agent_profile.onec.syntax.bsl.lexer import STRING
 
     if literal := re.fullmatch(rf'(\s*)(?=")({STRING})\s*;?\s*', text):
         text = literal[1] + literal[2][1:].removesuffix('"').replace('""', '"')
@@ -73,7 +73,7 @@ def _unquoted(text: str) -> str:
 
 
 def _check(context: Context, checker: "QueryChecker", text: str) -> Result:
-    from agent_profile.onec.bsl.lexer import Lines
+    from agent_profile.onec.syntax.bsl.lexer import Lines
 
     analysis = checker.analyse(text)
     if not analysis.batch:

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_profile.core.catalogue import english
-from agent_profile.onec.bsl.cursor import MAX_DEPTH
-from agent_profile.onec.bsl.parser import parse
 from agent_profile.onec.checks.registry import check_path
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.cursor import MAX_DEPTH
+from agent_profile.onec.syntax.bsl.parser import parse
 from tests.support.bsl_texts import statements, token_soup
 from tests.support.checks import DEMO, PLACES, codes, findings, in_method
 

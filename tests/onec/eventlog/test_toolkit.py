@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_profile.core.errors import UserError
-from agent_profile.onec.bsl.lexer import tokenize
 from agent_profile.onec.eventlog.records import Record, Selection
 from agent_profile.onec.eventlog.toolkit import export_code, read_live
+from agent_profile.onec.syntax.bsl.lexer import tokenize
 from tests.support.event_logs import toolkit
 
 ROWS = [

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from agent_profile.onec.bsl.lexer import Lines, tokenize
-from agent_profile.onec.bsl.outline import outline
 from agent_profile.onec.index.index import Index
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
+from agent_profile.onec.syntax.bsl.outline import outline
 from tests.support.indexed import every_answer
 
 pytestmark = pytest.mark.corpus

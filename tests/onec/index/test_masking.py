@@ -1,7 +1,7 @@
 import random
 
-from agent_profile.onec.bsl.lexer import Lines, tokenize
 from agent_profile.onec.index.masking import mask
+from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
 
 PIECES = ["А", "Б(", ")", ";", " ", "\n", "\r\n", '"', '""', '"В г"', "|", "\n|", "//", "/", "// Д(", "\n// Е\n"]
 

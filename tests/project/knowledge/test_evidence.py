@@ -5,7 +5,7 @@ import textwrap
 import pytest
 
 from agent_profile.host.text import read_text
-from agent_profile.onec.bsl.outline import outline
+from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.project.knowledge import briefing, deciding, upkeep
 from agent_profile.project.knowledge.proposing import propose
 from agent_profile.project.knowledge.survey import survey

@@ -5,13 +5,20 @@ from dataclasses import dataclass
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.onec.api.model import UNKNOWN, Context, Method, Parameter, Signature, Types
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.preprocessor import CLIENTS, EVERYWHERE, SERVER, THICK_CLIENT, THIN_CLIENT, WEB_CLIENT
 from agent_profile.onec.checks.code import habits
 from agent_profile.onec.checks.code.context import ModuleContext, is_two_sided
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.interface import Declared
 from agent_profile.onec.checks.code.values import UNDEFINED, Type, Value, release
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.preprocessor import (
+    CLIENTS,
+    EVERYWHERE,
+    SERVER,
+    THICK_CLIENT,
+    THIN_CLIENT,
+    WEB_CLIENT,
+)
 
 _CONTINUE_CALL = frozenset({"продолжитьвызов", "proceedwithcall"})
 _STAYS_ON_SERVER = frozenset({"ТаблицаЗначений", "ДеревоЗначений", "РезультатЗапроса", "ВыборкаИзРезультатаЗапроса"})

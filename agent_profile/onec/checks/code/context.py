@@ -5,10 +5,6 @@ from functools import cached_property
 
 from agent_profile.core.catalogue import Text
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.outline import outline
-from agent_profile.onec.bsl.parser import parse
-from agent_profile.onec.bsl.preprocessor import EVERYWHERE, EXTERNAL_CONNECTION, MANAGED_CLIENTS, SERVERS
 from agent_profile.onec.checks.code.applied import generated_type
 from agent_profile.onec.checks.code.form_types import FormTypes
 from agent_profile.onec.checks.code.guards import is_for_absent_cloud
@@ -32,6 +28,10 @@ from agent_profile.onec.checks.source import Source, text_of
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.forms import Form
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.outline import outline
+from agent_profile.onec.syntax.bsl.parser import parse
+from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, EXTERNAL_CONNECTION, MANAGED_CLIENTS, SERVERS
 
 _CATEGORY_OF = {
     kinds.OBJECT_MODULE: "Object",

@@ -4,14 +4,14 @@ import re
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.outline import INTERCEPT_KINDS
-from agent_profile.onec.bsl.preprocessor import EVERYWHERE
 from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.hints import similar
 from agent_profile.onec.checks.code.interface import DIRECTIVES, directive_of
 from agent_profile.onec.checks.code.world import targets_of
 from agent_profile.onec.metadata import kinds
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
+from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE
 
 # The events of a form, by the folded names that Designer gives their handlers.
 FORM_EVENTS = {

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import UNKNOWN, Method, Types
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.lexer import string_value
 from agent_profile.onec.checks.code import (
     calls,
     habits,
@@ -25,6 +23,8 @@ from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.names import read_name
 from agent_profile.onec.checks.code.query_flow import Query, QueryFlow
 from agent_profile.onec.checks.code.values import UNDEFINED, Items, Type, Value, merge, release
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import string_value
 
 _ARITHMETIC = frozenset({"+", "-", "*", "/", "%"})
 _ONLY_LOOK = frozenset({"ЗначениеЗаполнено", "ЗаполнитьЗначенияСвойств"})

@@ -1,14 +1,14 @@
 """Reads the statements of one method in order, following what its variables hold."""
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.preprocessor import SERVER
 from agent_profile.onec.checks.code import habits, members, shapes
 from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.evaluation import Evaluator
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.names import write_name
 from agent_profile.onec.checks.code.values import UNDEFINED, Items, Value, release
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.preprocessor import SERVER
 
 
 def check_routine(module: ModuleContext, routine: tree.Routine) -> None:

@@ -5,7 +5,6 @@ from functools import cache, partial
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.preprocessor import CLIENTS
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.checks.code.values import Members, Slot, Type, Value
 from agent_profile.onec.checks.code.world import World
@@ -13,6 +12,7 @@ from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS
 
 FORM = "ФормаКлиентскогоПриложения"
 

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.onec.api.model import Context, Version
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.preprocessor import EVERYWHERE, MOBILE_APP_CLIENT, MOBILE_CLIENT, SERVER, THIN_CLIENT
-from agent_profile.onec.bsl.preprocessor import MOBILE_APP_SERVER as APP_SERVER
-from agent_profile.onec.bsl.preprocessor import MOBILE_STANDALONE_SERVER as STANDALONE_SERVER
 from agent_profile.onec.checks.code import hints
 from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.interface import directive_of
 from agent_profile.onec.checks.code.values import UNDEFINED, Facts, Value, merge, release
 from agent_profile.onec.checks.code.world import targets_of
 from agent_profile.onec.findings import Severity
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, MOBILE_APP_CLIENT, MOBILE_CLIENT, SERVER, THIN_CLIENT
+from agent_profile.onec.syntax.bsl.preprocessor import MOBILE_APP_SERVER as APP_SERVER
+from agent_profile.onec.syntax.bsl.preprocessor import MOBILE_STANDALONE_SERVER as STANDALONE_SERVER
 
 Variables = dict[object, Value | None]
 """By folded name. Other keys hold what else depends on the path taken, such as the text of a query."""

@@ -1,9 +1,9 @@
 """Conditions under which library code uses objects that this configuration may lack."""
 
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.lexer import string_value
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.scope import Scope
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import string_value
 
 _SUBSYSTEM_EXISTS = frozenset({"подсистемасуществует", "subsystemexists"})
 _METADATA = frozenset({"метаданные", "metadata"})

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.onec.bsl import tree
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Type, Value
+from agent_profile.onec.syntax.bsl import tree
 
 _SECRET_NAME = re.compile(
     r"(?:^пароль(?:пользователя|доступа|сервера|администратора)?|пароль|password|pwd|токен(?:доступа|бота|api)?|token"

@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import outline, tree
-from agent_profile.onec.bsl.lexer import KEYS, apply_change_markers
-from agent_profile.onec.bsl.parser import parse
-from agent_profile.onec.bsl.preprocessor import CLIENTS, EVERYWHERE, EXTERNAL_CONNECTION, SERVERS, targets_under
 from agent_profile.onec.checks.source import text_of
 from agent_profile.onec.metadata.files import Files, Stamp, is_settled, stamp_of
+from agent_profile.onec.syntax.bsl import outline, tree
+from agent_profile.onec.syntax.bsl.lexer import KEYS, apply_change_markers
+from agent_profile.onec.syntax.bsl.parser import parse
+from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS, EVERYWHERE, EXTERNAL_CONNECTION, SERVERS, targets_under
 
 
 @dataclass(frozen=True, slots=True)

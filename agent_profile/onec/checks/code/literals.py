@@ -3,10 +3,10 @@
 import re
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.lexer import NAME, string_value
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import NAME, string_value
 
 _IS_NAME = re.compile(NAME).fullmatch
 _PLACE = re.compile(r"%%|%\(?(10|[1-9])")

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.onec.api.model import Method, Types, bind
-from agent_profile.onec.bsl import tree
 from agent_profile.onec.checks.code import calls
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Type, Value
+from agent_profile.onec.syntax.bsl import tree
 
 _FORM_ROW = "ДанныеФормыЭлементКоллекции"
 

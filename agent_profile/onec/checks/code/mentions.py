@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterable
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import tree
 from agent_profile.onec.checks.code import templates
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
@@ -15,6 +14,7 @@ from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.types import type_name
+from agent_profile.onec.syntax.bsl import tree
 
 PRINT_TEMPLATE = frozenset({"макетпечатнойформы", "printformtemplate"})
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.onec.api.model import bind
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.preprocessor import SERVER
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.values import Value, release
 from agent_profile.onec.checks.code.world import targets_of
 from agent_profile.onec.metadata import kinds
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.preprocessor import SERVER
 
 _THIS = frozenset({"этотобъект", "thisobject"})
 _THIS_FORM = frozenset({"этаформа", "thisform"})

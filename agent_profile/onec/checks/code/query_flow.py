@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.lexer import string_offset, string_value
 from agent_profile.onec.checks.code import shapes
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Facts, Items, Value, Wording
 from agent_profile.onec.checks.code.wordings import Spelled
 from agent_profile.onec.checks.queries import checker_for
-from agent_profile.onec.query.analysis import Analysis, Column, Problem, looks_like_query, may_be_sql
+from agent_profile.onec.semantic.query.analysis import Analysis, Column, Problem, looks_like_query, may_be_sql
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import string_offset, string_value
 
 _RUNS = frozenset({"Выполнить", "ВыполнитьПакет", "ВыполнитьПакетСПромежуточнымиДанными"})
 _MAY_BE_QUERY = re.compile(r'"[\s|]*+(?:/|ВЫБРАТЬ|SELECT|УНИЧТОЖИТЬ|DROP)', re.IGNORECASE).match

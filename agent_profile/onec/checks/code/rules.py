@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 
 from agent_profile.host.collector import no_collections
-from agent_profile.onec.bsl.outline import outline
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.calls import check_returned
 from agent_profile.onec.checks.code.context import ModuleContext
@@ -12,6 +11,7 @@ from agent_profile.onec.checks.code.declarations import check_declarations
 from agent_profile.onec.checks.code.flow import check_routine
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
+from agent_profile.onec.syntax.bsl.outline import outline
 
 
 def check_file(source: Source) -> Iterable[Finding]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import Types
-from agent_profile.onec.bsl import tree
 from agent_profile.onec.checks.code import literals
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Facts, Value
+from agent_profile.onec.syntax.bsl import tree
 
 KEYED = frozenset({"Структура", "СтрокаТаблицыЗначений", "ВыборкаИзРезультатаЗапроса"})
 _COLUMNS = "КоллекцияКолонокТаблицыЗначений"

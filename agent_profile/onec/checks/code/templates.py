@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl import tree
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Facts, Value
 from agent_profile.onec.layout.spreadsheet import named_area
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, parse, text, text_of
+from agent_profile.onec.syntax.bsl import tree
 
 _PARAMETERS = "ПараметрыМакетаТабличногоДокумента"
 _PARAMETER_TAGS = ("{*}parameter", "{*}detailParameter", "{*}pictureParameter")

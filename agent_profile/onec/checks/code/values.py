@@ -7,12 +7,12 @@ from functools import cached_property
 from agent_profile.core.catalogue import Text
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import UNKNOWN, ApiType
-from agent_profile.onec.bsl.lexer import string_value
-from agent_profile.onec.bsl.preprocessor import EVERYWHERE
-from agent_profile.onec.bsl.tree import Literal
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.findings import Severity
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.syntax.bsl.lexer import string_value
+from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE
+from agent_profile.onec.syntax.bsl.tree import Literal
 
 MAX_UNION = 12
 MAX_WORDINGS = 16

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from itertools import accumulate, chain, product
 from math import prod
 
-from agent_profile.onec.bsl import tree
-from agent_profile.onec.bsl.lexer import string_offset, string_value
 from agent_profile.onec.checks.code.values import MAX_WORDINGS, Value, Wording
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import string_offset, string_value
 
 _MAX_PIECES = 200
 _BLANKS = frozenset({"пс", "lf", "таб", "tab"})

@@ -6,7 +6,6 @@ from functools import cached_property, lru_cache
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import Context, Types
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.bsl import preprocessor as target
 from agent_profile.onec.checks.code import applied
 from agent_profile.onec.checks.code.interface import Interface, interface_at
 from agent_profile.onec.checks.code.values import MAX_UNION, Type, Value
@@ -15,6 +14,7 @@ from agent_profile.onec.metadata.kinds import ModuleKind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.metadata.types import TypeDescription, TypeName
+from agent_profile.onec.syntax.bsl import preprocessor as target
 
 SERVER_SIDE = target.EVERYWHERE & ~(target.THIN_CLIENT | target.WEB_CLIENT | target.MOBILE_CLIENT)
 """Where objects, managers and record sets live."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from agent_profile.onec.bsl.outline import Method
+from agent_profile.onec.syntax.bsl.outline import Method
 
 _MARKER = re.compile(
     r"[ \t]*#[ \t]*(?:(?P<insert>Вставка|Insert)|(?P<delete>Удаление|Delete)"

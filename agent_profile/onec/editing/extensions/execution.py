@@ -3,10 +3,10 @@
 from typing import Literal
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.outline import Method
 from agent_profile.onec.checks.code.interface import AT_SERVER, DIRECTIVES, Directive
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.kinds import ModuleKind
+from agent_profile.onec.syntax.bsl.outline import Method
 
 Difference = Literal["", "doubtful", "breaking"]
 

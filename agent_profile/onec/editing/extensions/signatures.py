@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import Tokens, tokenize
-from agent_profile.onec.bsl.outline import Method, Parameter
+from agent_profile.onec.syntax.bsl.lexer import Tokens, tokenize
+from agent_profile.onec.syntax.bsl.outline import Method, Parameter
 
 _PROCEED = ("продолжитьвызов", "proceedwithcall")
 

@@ -131,7 +131,7 @@ def query_columns(data: Step) -> list[str]:
 
 @lru_cache(maxsize=16)
 def _selected(query: str) -> tuple[str, ...]:
-    from agent_profile.onec.query.analysis import QueryChecker
+    from agent_profile.onec.semantic.query.analysis import QueryChecker
 
     is_extensible = re.search(r"{\s*(?:ВЫБРАТЬ|SELECT)\b", query, re.IGNORECASE)
     return () if is_extensible else tuple(column.name for column in QueryChecker(None).analyse(query).columns or ())

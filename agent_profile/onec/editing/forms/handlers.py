@@ -8,8 +8,6 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.bsl.lexer import KEYWORD_KINDS
-from agent_profile.onec.bsl.outline import outline
 from agent_profile.onec.editing import arguments, modules
 from agent_profile.onec.editing.forms.body import FormBody, table_of
 from agent_profile.onec.editing.forms.events import EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
@@ -17,6 +15,8 @@ from agent_profile.onec.editing.forms.schema import ORDER, RUSSIAN_KINDS
 from agent_profile.onec.editing.naming import identifier, with_prefix
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import node
+from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
+from agent_profile.onec.syntax.bsl.outline import outline
 
 _CALL_TYPES = {"Before": "Перед", "After": "После", "Override": "Вместо"}
 # The standard regions of a form's module, in their order. A table's region ends with the table's name.

@@ -5,12 +5,12 @@ import re
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
-from agent_profile.onec.bsl.lexer import Lines, tokenize
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.forms import handlers, pictures
 from agent_profile.onec.editing.forms.body import FormBody, is_item
 from agent_profile.onec.editing.forms.elements import detach, is_companion, remove_with_empty_list
 from agent_profile.onec.editing.xml_file import Element
+from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
 
 _ITEM_SLOTS = ("UserSettingsGroup", "CustomSettingsFolder", "AssociatedTableElementId", "GroupList", "Item", "field")
 _PATH_SLOTS = ("DataPath", "Field", "left", "right", "ReportResult", "DetailsData", "VariantAppearance")

@@ -1,0 +1,1 @@
+"""What code means: scopes, symbols and types of BSL, and the resolver of queries."""

@@ -1,0 +1,1 @@
+"""The resolver of queries: what each name in a query means in a configuration."""

@@ -1,0 +1,1 @@
+"""The lexer, grammar and tree of the 1C query language."""

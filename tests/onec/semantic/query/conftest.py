@@ -1,0 +1,88 @@
+import pytest
+
+from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.semantic.query.analysis import QueryChecker
+from tests.support import checks
+
+NAMESPACES = (
+    'xmlns="http://v8.1c.ru/8.3/MDClasses" xmlns:v8="http://v8.1c.ru/8.1/data/core" '
+    'xmlns:cfg="http://v8.1c.ru/8.1/data/enterprise/current-config" xmlns:xs="http://www.w3.org/2001/XMLSchema"'
+)
+FOLDERS = {
+    "ChartOfAccounts": "ChartsOfAccounts",
+    "ChartOfCalculationTypes": "ChartsOfCalculationTypes",
+    "FilterCriterion": "FilterCriteria",
+    "BusinessProcess": "BusinessProcesses",
+}
+
+
+def part(kind, name, *children, of_type="", **properties):
+    properties |= {"Type": f"<v8:Type>{of_type}</v8:Type>"} if of_type else {}
+    listed = "".join(f"<{key}>{value}</{key}>" for key, value in {"Name": name, **properties}.items())
+    inner = "".join(xml for _, _, xml in children)
+    return kind, name, f"<{kind}><Properties>{listed}</Properties><ChildObjects>{inner}</ChildObjects></{kind}>"
+
+
+def number(kind, name, **properties):
+    return part(kind, name, of_type="xs:decimal", **properties)
+
+
+def ledger(name, correspondence):
+    return part(
+        "AccountingRegister",
+        name,
+        part("Dimension", "Фирма", of_type="cfg:CatalogRef.Фирмы", Balance="true"),
+        part("Dimension", "Валюта", of_type="xs:string", Balance="false"),
+        number("Resource", "Сумма", Balance="true"),
+        number("Resource", "Штуки", Balance="false"),
+        part("Attribute", "Содержание", of_type="xs:string"),
+        ChartOfAccounts="ChartOfAccounts.Счета",
+        Correspondence=correspondence,
+    )
+
+
+OBJECTS = [
+    part("Catalog", "Фирмы", CodeLength=0, DescriptionLength=50),
+    part("Catalog", "Отделы", part("Attribute", "Фирмы", of_type="cfg:CatalogRef.Фирмы"), DescriptionLength=50),
+    part("CommonAttribute", "Область", of_type="xs:decimal", AutoUse="Use"),
+    part("ChartOfAccounts", "Счета", part("AccountingFlag", "Валютный"), CodeLength=8, MaxExtDimensionCount=2),
+    ledger("Двойной", "true"),
+    ledger("Простой", "false"),
+    part("ChartOfCalculationTypes", "Виды", CodeLength=5),
+    part("InformationRegister", "График", part("Dimension", "День"), number("Resource", "Часы")),
+    part(
+        "CalculationRegister",
+        "Начисления",
+        part("Dimension", "Сотрудник"),
+        number("Resource", "Результат"),
+        ActionPeriod="true",
+        BasePeriod="true",
+        Schedule="InformationRegister.График",
+        ChartOfCalculationTypes="ChartOfCalculationTypes.Виды",
+    ),
+    part("CalculationRegister", "Удержания", number("Resource", "Результат"), ActionPeriod="false"),
+    part("Task", "Поручение", part("AddressingAttribute", "Кому"), NumberLength=9, DescriptionLength=50),
+    part("BusinessProcess", "Согласование", NumberLength=9),
+    part("Sequence", "Партии", part("Dimension", "Фирма")),
+    part("FilterCriterion", "Связи"),
+    part("DocumentJournal", "Общий", part("Column", "Автор")),
+]
+
+
+@pytest.fixture(scope="session")
+def trade():
+    """The checker of the demo project."""
+    return QueryChecker(checks.workspace().scope())
+
+
+@pytest.fixture(scope="session")
+def books(tmp_path_factory):
+    """The checker of a configuration with the kinds of objects that the demo lacks."""
+    root = tmp_path_factory.mktemp("books")
+    listed = "".join(f"<{kind}>{name}</{kind}>" for kind, name, _ in OBJECTS)
+    files = {f"{FOLDERS.get(kind, kind + 's')}/{name}.xml": xml for kind, name, xml in OBJECTS}
+    files["Configuration.xml"] = part("Configuration", "Учет", ("", "", listed))[2]
+    for name, xml in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_text(f'<MetaDataObject {NAMESPACES} version="2.20">{xml}</MetaDataObject>', "utf-8-sig")
+    return QueryChecker(Workspace.open(root).snapshot().scope())
