@@ -7,11 +7,11 @@ import json
 import os
 import re
 import subprocess
-import sys
 import uuid
 from pathlib import Path
 
 import pytest
+from distlib.scripts import ScriptMaker
 
 from agent_profile.onec.platform import operations
 from agent_profile.project.delivery.delivery import on_new_base
@@ -21,6 +21,11 @@ from tests.support.standin.infobase import Base, read_tree
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 PROGRAMS = {"1cv8": "designer", "1cv8c": "designer", "ibcmd": "ibcmd"}
+LAUNCHER = f"""import sys
+sys.path.insert(0, {ascii(str(REPOSITORY)).replace("%", "%%")})
+from %(module)s import main
+main(sys.argv[0])
+"""
 
 TEST_MODULE = """Процедура ИсполняемыеСценарии() Экспорт
 \tЮТТесты.ДобавитьСерверныйТест("СкидкаСчитается").ДобавитьСерверныйТест("ОстаткиКонтролируются");
@@ -39,13 +44,12 @@ TEST_MODULE = """Процедура ИсполняемыеСценарии() Э�
 def install_stand_ins(root, version="8.3.27.1644", programs=PROGRAMS):
     folder = root / version
     folder.mkdir(parents=True)
+    # A script with a #! line that any path fits into, and on Windows a launcher .exe, as pip makes them.
+    maker = ScriptMaker(None, str(folder))
+    maker.variants = {""}
+    maker.script_template = LAUNCHER
     for name in programs:
-        (folder / name).write_text(
-            f"#!{sys.executable} -IS\nimport sys\nsys.path.insert(0, {str(REPOSITORY)!r})\n"
-            f"from tests.support.standin.{PROGRAMS[name]} import main\nmain(__file__)\n",
-            encoding="utf-8",
-        )
-        (folder / name).chmod(0o755)
+        maker.make(f"{name} = tests.support.standin.{PROGRAMS[name]}:main", {"interpreter_args": ["-IS"]})
     (folder / "script.json").write_text('{"faults": [], "tests": {}}')
     (folder / "calls.jsonl").touch()
     return folder
@@ -92,8 +96,8 @@ class Bench:
     def __init__(self, root, **stand_ins):
         self.root, self.base_folder = root, root.parent / "База 1С"
         self.real = os.environ.get("PI_1C_TEST_PLATFORM")
-        if (self.real and stand_ins) or (not self.real and sys.platform == "win32"):
-            pytest.skip("needs the stand-in programs, which are POSIX scripts")
+        if self.real and stand_ins:
+            pytest.skip("needs the stand-in programs")
         self.platform = Path(self.real) if self.real else install_stand_ins(root.parent / "1cv8", **stand_ins)
         self.settings = {}
         self.set(PLATFORM_PATH=self.platform, INFOBASE_PATH=self.base_folder, INFOBASE_ROLE="test")

@@ -12,6 +12,8 @@ COMMON = {"/F": 1, "/S": 1, "/Out": 1, "/DumpResult": 1, "/L": 1, "/WA-": 0}
 COMMON |= {"/DisableStartupDialogs": 0, "/DisableStartupMessages": 0}
 COMMON |= {f"/ConfigurationRepository{letter}": 1 for letter in "FNP"}
 CLIENT = {"/DisableUnrecoverableErrorMessage": 0, "/TESTMANAGER": 0, "/Execute": 1}
+# On Windows, Python has taken the quotes off by the time it gives us the arguments.
+NEW_BASE = r"File=(.+?);?" if sys.platform == "win32" else r'File="(.+)";?'
 GLUED = ("/UC", "/N", "/P", "/C")
 E = {"-Extension": 1}
 COMMANDS = {
@@ -44,7 +46,7 @@ def parse(mode, words):
         glued = next((flag for flag in GLUED if word.startswith(flag) and (flag != "/C" or mode == "ENTERPRISE")), None)
         if word in known and len(words) >= known[word]:
             flags.setdefault(word, []).extend(words.pop(0) for _ in range(known[word]))
-        elif mode == "CREATEINFOBASE" and (folder := re.fullmatch(r'File="(.+)";?', word)):
+        elif mode == "CREATEINFOBASE" and (folder := re.fullmatch(NEW_BASE, word)):
             flags["/F"] = [folder[1].replace('""', '"')]
         elif glued:
             flags[glued] = [word[len(glued) :]]

@@ -44,7 +44,7 @@ class Launch:
         self.arguments = sys.argv[1:]
         self.log = []
         with open(self.folder / "calls.jsonl", "a", encoding="utf-8") as calls:
-            calls.write(json.dumps([Path(program).name, *self.arguments]) + "\n")
+            calls.write(json.dumps([Path(program).stem, *self.arguments]) + "\n")
         matching = (it for it in self.script["faults"] if all(word in self.arguments for word in it["on"]))
         self.fault = next(matching, {})
         if self.fault.get("hang"):
