@@ -37,8 +37,15 @@ def main() -> int:
         if subprocess.run(command, cwd=ROOT, stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False).returncode:
             print("Setting up failed. Check the network or proxy, and run the command again.", file=sys.stderr)
             return 2
+    link_by_relative_path()
     STAMP.write_text(wanted + extra)
     return 0
+
+
+def link_by_relative_path() -> None:
+    """Python before 3.13 reads a .pth file in the locale's encoding, and so loses a clone with Cyrillic in its path."""
+    for link in ENVIRONMENT.glob("[Ll]ib/**/site-packages/*pi_1c*.pth"):
+        link.write_text(os.path.relpath(ROOT, link.parent), encoding="ascii")
 
 
 if __name__ == "__main__":

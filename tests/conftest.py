@@ -16,6 +16,13 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+def pytest_collection_modifyitems(items):
+    """Real configurations and other programs need longer than the limit that pyproject.toml gives every test."""
+    for item in items:
+        if item.get_closest_marker("corpus") or item.get_closest_marker("external"):
+            item.add_marker(pytest.mark.timeout(3600))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """An empty profile, and none of the developer's own keys, proxies or settings."""
