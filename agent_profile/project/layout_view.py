@@ -6,6 +6,7 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host import paths
 from agent_profile.host.files import write_atomic
 from agent_profile.host.text import read_bytes
@@ -19,7 +20,6 @@ from agent_profile.onec.layout.spreadsheet import Spreadsheet
 from agent_profile.onec.layout.spreadsheet_page import area_outline, spreadsheet_page
 from agent_profile.onec.metadata import kinds, xmlfile
 from agent_profile.onec.metadata.layout import LAYOUTS
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.project.project import Project

@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from agent_profile.core.catalogue import Text, phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import ApiType, Context, Method, Property, Signature, Types, Version
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.metadata.names import closest
 
 _MAX_OWNERS = 8
 _CONTEXT_NAMES = {

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from agent_profile.core.catalogue import Text, phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.declarations import FORM_EVENTS
@@ -16,7 +17,6 @@ from agent_profile.onec.checks.source import Source, text_of
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.locations import Location
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.syntax.bsl.lexer import NAME

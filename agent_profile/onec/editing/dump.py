@@ -7,6 +7,7 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.items import Item, listed_name
@@ -16,7 +17,6 @@ from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, descriptor, document, node, version_numbers
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.kinds import Kind
-from agent_profile.onec.metadata.names import closest
 
 _ROOT_ORDER = [kind.english for kind in kinds.ROOT_KINDS]
 _OWN_FILE = (kinds.FORM, kinds.TEMPLATE, kinds.SUBSYSTEM, kinds.RECALCULATION)

@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from agent_profile.core.catalogue import phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.registry import check_source
 from agent_profile.onec.checks.snippets import SNIPPET, check_snippet
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.exchange.rules import Handler, Rule, RuleFile, Side
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 

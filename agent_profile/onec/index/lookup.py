@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host import paths
 from agent_profile.host.paths import fold
 from agent_profile.onec.index import keys, ranking
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.names import closest
 
 MOST_CHOICES = 8
 LONGEST_NAME = 1000

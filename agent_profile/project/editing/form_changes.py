@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import shorthand
 from agent_profile.onec.editing.extensions.form_adoption import adopt_command
@@ -17,7 +18,6 @@ from agent_profile.onec.editing.forms.properties import bind, set_properties
 from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.names import closest
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
 

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import Refused, UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.files import read_json, write_json
 from agent_profile.host.formats import require_version
 from agent_profile.host.locks import in_turn
@@ -19,7 +20,6 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.live import inventory
 from agent_profile.onec.live.inventory import APPLY, PLACEHOLDER, Endpoint
 from agent_profile.onec.live.publication import Answer, Publication, query_string, segment
-from agent_profile.onec.metadata.names import closest
 from agent_profile.project.live.base import publication, state_file
 from agent_profile.project.project import Project
 

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.files import read_json
 from agent_profile.host.git import Git
 from agent_profile.host.paths import fold, relative
 from agent_profile.host.windows import find_program
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform.discovery import find_installations, installations_at
 from agent_profile.onec.platform.versions import dotted, parse_version, platform_for_format

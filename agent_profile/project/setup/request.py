@@ -6,7 +6,7 @@ from typing import Literal, TypeVar, get_args
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.onec.metadata.names import closest
+from agent_profile.core.similar_names import closest
 from agent_profile.project.setup.choices import EXTRAS, Choices, Feature, Mode
 from agent_profile.project.setup.keys import KEYS
 

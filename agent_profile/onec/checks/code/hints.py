@@ -6,8 +6,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from agent_profile.core.catalogue import Text, phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata.names import closest
 
 
 def similar(name: str, candidates: Iterable[str]) -> Text:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from agent_profile.core.catalogue import phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.dump import references
 from agent_profile.onec.checks.dump.reporting import report
@@ -12,7 +13,6 @@ from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.designer import read_type
 from agent_profile.onec.metadata.locations import Location
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
 from agent_profile.onec.metadata.types import TypeName

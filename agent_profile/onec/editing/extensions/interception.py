@@ -7,6 +7,7 @@ from itertools import count
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import limits, modules
 from agent_profile.onec.editing.dump import Dump
@@ -14,7 +15,6 @@ from agent_profile.onec.editing.extensions.signatures import parameter_list
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.metadata.kinds import FORM_MODULE, ModuleKind
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.syntax.bsl.outline import InterceptKind, Method, find_methods, outline
 
 ANNOTATIONS: dict[InterceptKind, tuple[str, str]] = {

@@ -6,12 +6,12 @@ from typing import Literal
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.naming import identifier, with_prefix
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.names import closest
 
 Section = Literal["Attributes", "Commands", "Parameters"]
 

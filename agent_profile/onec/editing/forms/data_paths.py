@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.forms.body import FormBody, listing, named
@@ -16,7 +17,6 @@ from agent_profile.onec.editing.references import standard_name
 from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.metadata import kinds, types
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
 from agent_profile.onec.metadata.types import TypeDescription
 

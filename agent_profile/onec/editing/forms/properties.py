@@ -6,6 +6,7 @@ from functools import cache
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.core.similar_names import closest
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_path
 from agent_profile.onec.editing.forms import data_paths, looks, pictures
@@ -22,7 +23,6 @@ from agent_profile.onec.editing.values import VALUE_CHANGES, typed_value
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, localized, node, typed
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.names import closest
 
 _VALUE = "FormChoiceListDesTimeValue"
 

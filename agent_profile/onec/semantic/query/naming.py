@@ -1,10 +1,10 @@
 """Resolves the dotted names that point into the metadata: tables, types and ``ЗНАЧЕНИЕ(…)``."""
 
 from agent_profile.core.catalogue import Phrase, phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.names import closest
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.types import TypeDescription, single, type_name
 from agent_profile.onec.semantic.query.schema import KIND_BY_WORD, TABLE_KINDS, Schema

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from agent_profile.core.catalogue import Phrase, phrase
+from agent_profile.core.similar_names import closest
 from agent_profile.onec.findings import Severity
-from agent_profile.onec.metadata.names import closest
 
 SYNTAX = "query-syntax"
 SQL_HABIT = "query-sql-habit"

@@ -1,8 +1,7 @@
 """«Did you mean»."""
 
+import unicodedata
 from collections.abc import Iterable
-
-from agent_profile.host.paths import fold
 
 
 def closest(word: str, candidates: Iterable[str], limit: int = 3) -> list[str]:
@@ -20,4 +19,4 @@ def closest(word: str, candidates: Iterable[str], limit: int = 3) -> list[str]:
 
 
 def _key(name: str) -> str:
-    return fold(name).replace("ё", "е")
+    return unicodedata.normalize("NFC", name).casefold().replace("ё", "е")
