@@ -9,10 +9,10 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.summary import Summary
 from agent_profile.onec.metadata.summary_text import Lines
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 
 
 def measure(label: str, work: Callable[[], object], repeats: int = 1) -> None:

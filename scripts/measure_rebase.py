@@ -25,8 +25,8 @@ from agent_profile.onec.editing.extensions.controlled import body_lines, read_co
 from agent_profile.onec.editing.extensions.creation import create_extension
 from agent_profile.onec.editing.extensions.interception import Target, intercept
 from agent_profile.onec.editing.extensions.rebasing import rebase_module
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import apply_change_markers
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 from tests.support.dumps import save

@@ -17,9 +17,9 @@ from pathlib import Path
 from agent_profile.core.changes import FileChange
 from agent_profile.host.text import decode, unix_lines
 from agent_profile.onec.checks.edits import introduced
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import COMMENT, DIRECTIVE, STRING
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 

@@ -3,7 +3,7 @@
 import pytest
 
 from agent_profile.app.settings import Settings
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from agent_profile.project.project import Project
 from tests.support import kills, knowledge
 

@@ -12,16 +12,17 @@ from agent_profile.host.files import write_atomic
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.editing.extensions.mismatches import original_of
 from agent_profile.onec.editing.forms.body import FORM_KINDS, listing
-from agent_profile.onec.editing.naming import synonym_for
 from agent_profile.onec.layout import form_outline
 from agent_profile.onec.layout.form_model import FormModel
 from agent_profile.onec.layout.form_page import form_page
 from agent_profile.onec.layout.spreadsheet import Spreadsheet
 from agent_profile.onec.layout.spreadsheet_page import area_outline, spreadsheet_page
-from agent_profile.onec.metadata import kinds, xmlfile
+from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.layout import LAYOUTS
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import synonym_for
 from agent_profile.project.project import Project
 
 MAX_BYTES = 32 * 2**20

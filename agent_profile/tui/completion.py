@@ -20,7 +20,7 @@ from agent_profile.tui.keys import in_latin_layout
 from agent_profile.tui.menu import Item, matching
 
 if TYPE_CHECKING:
-    from agent_profile.onec.metadata.kinds import Kind
+    from agent_profile.onec.schema.kinds import Kind
 
 Value = TypeVar("Value")
 
@@ -75,7 +75,7 @@ def full_name(kind_russian: str, kind_english: str, name: str) -> str:
 
 def likely_kinds() -> list["Kind"]:
     """Of a catalog and a picture with one name, the catalog is meant."""
-    from agent_profile.onec.metadata import kinds
+    from agent_profile.onec.schema import kinds
 
     first = kinds.ROOT_KINDS.index(kinds.CATALOG)
     return list(dict.fromkeys([*kinds.ROOT_KINDS[first:], kinds.COMMON_MODULE, *kinds.ROOT_KINDS]))
@@ -123,7 +123,7 @@ class Mentions:
         return items
 
     def _of_kind(self, typed: str) -> list[Item]:
-        from agent_profile.onec.metadata import kinds
+        from agent_profile.onec.schema import kinds
 
         owner, _, start = typed.rpartition(".")
         scope = self._project.workspace.snapshot().scope()
@@ -144,7 +144,7 @@ class Mentions:
 
     def _everything(self) -> Iterator[tuple[str, Item]]:
         """Objects, and the files outside the dumps: those inside are reached by object or by folder."""
-        from agent_profile.onec.metadata import kinds
+        from agent_profile.onec.schema import kinds
 
         root, workspace = self._project.root, self._project.workspace.snapshot()
         scope = workspace.scope()

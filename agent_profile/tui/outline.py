@@ -8,11 +8,11 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import current_language, t
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 from agent_profile.tui.completion import full_name, likely_kinds
 
 _MOST_FOUND = 500

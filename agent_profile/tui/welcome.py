@@ -24,7 +24,7 @@ class Survey:
 
 def survey(project: Project) -> Survey:
     """Reads the root file of each container, so it runs in a thread."""
-    from agent_profile.onec.metadata import kinds
+    from agent_profile.onec.schema import kinds
 
     workspace, facts = project.workspace.snapshot(), []
     if main := workspace.main:

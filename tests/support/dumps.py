@@ -6,7 +6,7 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.editing.xml_nodes import descriptor, document, node, typed
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 
 def write_root(folder, name, properties, version):

@@ -13,8 +13,8 @@ from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, is_companion
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import set_properties, settings_of
-from agent_profile.onec.editing.forms.schema import ADDITIONS, DECORATIONS, FIELDS, GROUPS
 from agent_profile.onec.editing.type_xml import type_of
+from agent_profile.onec.schema.forms.elements import ADDITIONS, DECORATIONS, FIELDS, GROUPS
 
 NAMING_LATER_PARTS = ("UseAlways", "Save", "AssociatedTableElementId")
 PLACES = {"ValueType": "Settings", "ConditionalAppearance": "Attributes/ConditionalAppearance"}

@@ -8,8 +8,8 @@ from agent_profile.onec.editing import objects, removal, rights, shorthand
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.objects import Definition
-from agent_profile.onec.editing.right_names import RIGHTS_BY_KIND
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.rights import RIGHTS_BY_KIND
 from tests.support.recreation import Outcome
 
 NAME = "ПробноеДобавление"

@@ -16,8 +16,8 @@ from agent_profile.onec.checks.comparison import new_findings
 from agent_profile.onec.checks.registry import check_source, is_checked
 from agent_profile.onec.checks.source import Source, text_of
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import NAME
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 

@@ -9,11 +9,11 @@ from agent_profile.onec.checks.source import Source
 from agent_profile.onec.editing.extensions import controlled, execution, signatures
 from agent_profile.onec.editing.extensions.mismatches import Mismatch, mismatches, original_of
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 
 MISSING = Rule("adopted-missing", "error", phrase("extensions.rule_missing"))

@@ -1,7 +1,7 @@
 """The class ids under which a binary lists its objects, and the numbered entries that hold their modules."""
 
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind, ModuleKind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind, ModuleKind
 
 # Forms and commands have one class for each kind of owner.
 _FORMS = (

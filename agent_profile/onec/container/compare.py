@@ -16,11 +16,11 @@ from agent_profile.onec.container.archive import Damaged, is_container
 from agent_profile.onec.container.classes import KNOWN_KINDS
 from agent_profile.onec.container.code import Code, code_in_container, code_of, lines_of
 from agent_profile.onec.container.package import Package
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.discovery import ROOT_ENTRIES
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.walking import walk_whole
+from agent_profile.onec.schema import kinds
 
 BINARY_KINDS = {"main": "cf", "extension": "cfe", "processor": "epf", "report": "erf"}
 

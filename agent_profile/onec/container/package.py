@@ -18,9 +18,9 @@ from agent_profile.onec.braces import Node, Quoted, at
 from agent_profile.onec.container.archive import Archive, Damaged, is_container
 from agent_profile.onec.container.classes import KINDS, module_in_slot
 from agent_profile.onec.container.code import Code, code_in_container, split_form
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.layout import LAYOUTS
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 BinaryKind = Literal["cf", "cfe", "epf", "erf"]
 

@@ -6,10 +6,10 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import Layout
 from agent_profile.onec.editing.values import encode
 from agent_profile.onec.editing.xml_nodes import Node, typed
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.layouts import Layout
 
 _LISTS = ("Content", "RegisterRecords", "BasedOn")
 

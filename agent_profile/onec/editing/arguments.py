@@ -8,7 +8,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.layouts import Layout
+from agent_profile.onec.schema.layouts import Layout
 
 T = TypeVar("T")
 

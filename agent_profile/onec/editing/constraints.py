@@ -5,12 +5,12 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import TRANSIENT
 from agent_profile.onec.editing.references import standard_name
 from agent_profile.onec.editing.type_xml import type_of
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.layouts import TRANSIENT
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 
 _STORABLE = ("String", "Number", "Date", "Boolean", "ValueStorage", "UUID", "AnyRef", "DefinedType", "Characteristic")

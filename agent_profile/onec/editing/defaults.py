@@ -4,9 +4,9 @@ import re
 from collections.abc import Mapping
 
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import synonym_for
-from agent_profile.onec.editing.properties import PROPERTIES
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import synonym_for
+from agent_profile.onec.schema.properties import PROPERTIES
 
 _CLIENT = {"ClientManagedApplication": True, "ClientOrdinaryApplication": True}
 # The development standards name a common module after where it runs. The first match counts.

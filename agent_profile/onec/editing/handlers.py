@@ -9,10 +9,10 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.properties import PROPERTIES
 from agent_profile.onec.editing.type_xml import type_of
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.types import TypeName
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.properties import PROPERTIES
+from agent_profile.onec.schema.types import TypeName
 from agent_profile.onec.syntax.bsl.outline import outline
 
 _CANCEL = "Отказ:Cancel"

@@ -4,8 +4,8 @@ import uuid
 from collections.abc import Sequence
 
 from agent_profile.onec.editing.xml_nodes import Node, node
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 _CALCULATION_TABLES = [
     f"{table}CalculationTypes{row}" for table in ("Displacing", "Base", "Leading") for row in ("", "Row")

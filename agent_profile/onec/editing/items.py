@@ -9,9 +9,9 @@ from agent_profile.host import paths
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import node
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind, ModuleKind
 from agent_profile.onec.metadata.layout import LAYOUTS
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind, ModuleKind
 
 if TYPE_CHECKING:
     from agent_profile.onec.editing.dump import Dump

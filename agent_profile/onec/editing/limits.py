@@ -4,8 +4,8 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 _OWN_SINCE = {
     kinds.COMMON_MODULE: (8, 3, 9),

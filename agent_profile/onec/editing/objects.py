@@ -9,16 +9,16 @@ from agent_profile.onec.editing import adopted, arguments, constraints, defaults
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.identity import Steps, internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import CREATABLE, MEMBER_ORDER, Layout, layout_of
-from agent_profile.onec.editing.naming import metadata_name, with_prefix
-from agent_profile.onec.editing.properties import PROPERTIES, Property
 from agent_profile.onec.editing.rights import ROLE_SETTINGS, rights_file, set_role_setting
 from agent_profile.onec.editing.schedule import write_schedule
 from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.editing.values import encode
 from agent_profile.onec.editing.xml_nodes import Node, nil, node
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.layouts import CREATABLE, MEMBER_ORDER, Layout, layout_of
+from agent_profile.onec.schema.naming import metadata_name, with_prefix
+from agent_profile.onec.schema.properties import PROPERTIES, Property
 
 # No default makes sense for these; the values are examples for the message.
 _REQUIRED = {

@@ -6,11 +6,11 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import Layout
-from agent_profile.onec.editing.naming import metadata_name, synonym_for, with_prefix
-from agent_profile.onec.editing.properties import Property
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import NAMESPACES, namespaces, node, typed
+from agent_profile.onec.schema.layouts import Layout
+from agent_profile.onec.schema.naming import metadata_name, synonym_for, with_prefix
+from agent_profile.onec.schema.properties import Property
 
 _LAYOUT: Layout = {
     "Synonym": Property("Synonym", "Наименование", "text"),

@@ -6,11 +6,11 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import STANDARD_ATTRIBUTE_ORDER
-from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.editing.predefined import predefined_items
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER
+from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 
 _STANDARD = {fold(word): name for name, russian in RUSSIAN_NAMES.items() for word in (name, russian)}
 

@@ -9,13 +9,13 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.arguments import key
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import name_words
-from agent_profile.onec.editing.properties import Property
 from agent_profile.onec.editing.references import field_name
-from agent_profile.onec.editing.right_names import PREREQUISITES, PRESETS, RIGHTS_BY_KIND, RUSSIAN_RIGHTS
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import namespaces, node
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.properties import Property
+from agent_profile.onec.schema.rights import PREREQUISITES, PRESETS, RIGHTS_BY_KIND, RUSSIAN_RIGHTS
 
 _FLAGS = (
     Property("setForNewObjects", "УстанавливатьПраваДляНовыхОбъектов", "flag", False),

@@ -13,10 +13,10 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.arguments import listed
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import camel_case, name_words
 from agent_profile.onec.editing.objects import Definition
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.naming import camel_case, name_words
 
 # A semicolon separates only before the next "Имя=", so a format such as ЧДЦ=2; ЧН= has to be in quotes.
 _QUOTED_OR_SEPARATOR = re.compile(r'"(?:[^"\\]|\\.)*+"|(;)(?=\s*+\w++\s*+[+-]?=)')

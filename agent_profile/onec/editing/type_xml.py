@@ -9,8 +9,9 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import NAMESPACES, Node, document, node
-from agent_profile.onec.metadata import designer, kinds, types, xmlfile
-from agent_profile.onec.metadata.types import DateParts, TypeDescription, TypeName
+from agent_profile.onec.metadata import designer, xmlfile
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.types import DateParts, TypeDescription, TypeName
 
 MAX_STRING_LENGTH = 1024
 MAX_DIGITS = 38

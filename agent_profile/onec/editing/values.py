@@ -10,15 +10,15 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.arguments import listed, record, wrong
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import STANDARD_ATTRIBUTE_ORDER, standard_attribute_layout
-from agent_profile.onec.editing.naming import identifier, name_words
-from agent_profile.onec.editing.properties import Property
 from agent_profile.onec.editing.references import field_name, looks_like_value, standard_name, value_name
 from agent_profile.onec.editing.type_xml import parse_type, resolve_type, type_node, type_of
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, localized, nil, node, typed
-from agent_profile.onec.metadata import kinds, types
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER, standard_attribute_layout
+from agent_profile.onec.schema.naming import identifier, name_words
+from agent_profile.onec.schema.properties import Property
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 
 _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2}:[0-9]{2}))?")
 _NUMBER = re.compile(r"-?[0-9]{1,38}(?:\.[0-9]{1,38})?")

@@ -6,12 +6,12 @@ from dataclasses import replace
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.right_names import RIGHTS_BY_KIND, RUSSIAN_RIGHTS
 from agent_profile.onec.index import keys, lookup
 from agent_profile.onec.index.answers import Access
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Reader
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.rights import RIGHTS_BY_KIND, RUSSIAN_RIGHTS
 
 _ENGLISH = {fold(russian): fold(english) for english, russian in RUSSIAN_RIGHTS.items()}
 _OF_FIELDS = RIGHTS_BY_KIND["Attribute"]

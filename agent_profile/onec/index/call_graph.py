@@ -12,7 +12,7 @@ from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.links import Doubt, How
 from agent_profile.onec.index.reader import Entry, Reader, Site, listed
 from agent_profile.onec.index.store import SYMBOL_BITS
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 FEW_NAMESAKES = 3
 """With no more methods of one name, a call of that name on an unknown value probably means each of them."""

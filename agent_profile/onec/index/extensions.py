@@ -10,10 +10,10 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.index.answers import Change
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormCommand, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
 
 _LISTS = ("RegisterRecords", "Content", "BasedOn", "RegisteredDocuments")
 _NAME = re.compile(r' name="([^"]+)" id=')

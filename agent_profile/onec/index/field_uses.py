@@ -10,7 +10,7 @@ from agent_profile.onec.index.masking import mask
 from agent_profile.onec.index.reader import Reader, Site
 from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.store import SYMBOL_BITS
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import Lines
 
 _VIRTUAL_ENDINGS = (

@@ -9,8 +9,8 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds, types
-from agent_profile.onec.metadata.kinds import Kind, ModuleKind
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.kinds import Kind, ModuleKind
 
 Chain = Sequence[tuple[Kind, str]]
 """An object and the parts that lead into it. It is empty for a configuration's root."""

@@ -10,8 +10,8 @@ from agent_profile.onec.index import keys, lookup
 from agent_profile.onec.index.answers import Step
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
 
 Action = Literal["write", "post", "unpost", "delete"]
 

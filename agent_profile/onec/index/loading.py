@@ -31,9 +31,10 @@ from agent_profile.onec.index.sources import (
 )
 from agent_profile.onec.index.spellings import MOST_REMEMBERED, Spellings
 from agent_profile.onec.index.terms import Described, terms_of
-from agent_profile.onec.metadata import designer, kinds
+from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.layout import LAYOUTS, Layout
 from agent_profile.onec.metadata.records import Listed, Record
+from agent_profile.onec.schema import kinds
 
 LARGEST_FILE = 64 * 2**20
 _SCHEMA_MARK = b"DataCompositionSchema"

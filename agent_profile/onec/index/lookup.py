@@ -11,7 +11,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.index import keys, ranking
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 MOST_CHOICES = 8
 LONGEST_NAME = 1000

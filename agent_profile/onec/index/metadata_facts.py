@@ -10,11 +10,12 @@ from agent_profile.onec.index.facts import Facts, Kind, Symbol
 from agent_profile.onec.index.keys import Chain, digest
 from agent_profile.onec.index.links import How
 from agent_profile.onec.index.text_links import mentions_in_text
-from agent_profile.onec.metadata import designer, kinds, xmlfile
+from agent_profile.onec.metadata import designer, xmlfile
 from agent_profile.onec.metadata.forms import FormAttribute, FormBody, FormItem, Handler
 from agent_profile.onec.metadata.records import Predefined, Record, is_full_name
 from agent_profile.onec.metadata.rights import read_rights
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.syntax.bsl.lexer import COMMENT
 
 TYPE_LENGTH = 300

@@ -13,8 +13,8 @@ from agent_profile.onec.index.answers import Definition, DefinitionKind, Usage
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.sources import module_text
 from agent_profile.onec.index.store import SYMBOL_BITS
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 
 _KINDS: tuple[DefinitionKind, ...] = ("method", "object", "member", "form-member")
 _ENTRIES = (

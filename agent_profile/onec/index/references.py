@@ -10,7 +10,7 @@ from agent_profile.onec.index.links import How
 from agent_profile.onec.index.reader import Entry, Reader, Site
 from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.store import SYMBOL_BITS
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 _FIELD_KINDS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION)
 _WRITING = (How.MOVEMENTS.label, How.WRITE.label, How.RECORD_SET.label)

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from agent_profile.host.paths import fold
 from agent_profile.host.text import decode
 from agent_profile.onec.index.keys import Chain
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import ModuleKind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import ModuleKind
 
 
 class Role(IntEnum):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from agent_profile.onec.index import keys, vocabulary
 from agent_profile.onec.index.links import How
 from agent_profile.onec.index.spellings import backwards
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 _KINDS = keys.KIND_OF_WORD | keys.KIND_OF_TYPE
 _PART_KINDS = frozenset(

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from agent_profile.onec.editing.forms.standard_commands import STANDARD_COMMANDS
-from agent_profile.onec.editing.naming import synonym_for
 from agent_profile.onec.layout.form_model import FormModel
 from agent_profile.onec.layout.markup import Html, tag
 from agent_profile.onec.metadata.forms import FormItem
+from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
+from agent_profile.onec.schema.naming import synonym_for
 
 Framer = Callable[..., Html]
 

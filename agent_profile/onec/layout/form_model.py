@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass, field
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.forms.standard_commands import STANDARD_COMMANDS
-from agent_profile.onec.editing.naming import synonym_for
-from agent_profile.onec.metadata import kinds, xmlfile
+from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.designer import read_multilingual
 from agent_profile.onec.metadata.forms import FormAttribute, FormBody, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
-from agent_profile.onec.metadata.types import TypeDescription
 from agent_profile.onec.metadata.xmlfile import every, first, local, text, text_of
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
+from agent_profile.onec.schema.naming import synonym_for
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.schema.types import TypeDescription
 
 _FORMATTING = re.compile(r"<(?:/|b|i|u|s|(?:link|img|color|bgcolor|font|colorstyle|bgcolorstyle|fontsize)\b[^>]*)>")
 _CAPTIONS = {"LineNumber": "N", "Parent": "Группа"}

@@ -4,9 +4,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from agent_profile.onec.editing.forms.schema import BARS, RUSSIAN_KINDS
 from agent_profile.onec.layout.form_model import FormModel
 from agent_profile.onec.metadata.forms import FormAttribute, FormItem, Handler
+from agent_profile.onec.schema.forms.elements import BARS, RUSSIAN_KINDS
 
 OUTLINE_CHARACTERS = 4500
 

@@ -12,7 +12,7 @@ from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.host.files import read_json
 from agent_profile.host.formats import require_version
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 ID = "{id}"
 VALUE_PATTERNS = {

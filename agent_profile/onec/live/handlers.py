@@ -10,9 +10,9 @@ from typing import Literal
 
 from agent_profile.host.paths import fold
 from agent_profile.host.text import decode
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import Tokens, apply_change_markers, string_value, tokenize
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 

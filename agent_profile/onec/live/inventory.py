@@ -8,10 +8,10 @@ from pathlib import Path
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.live.handlers import Reader, Reading
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 PLACEHOLDER = re.compile(r"\{([^{}/]+)\}|\*$")
 APPLY = "apply"

@@ -12,11 +12,11 @@ from agent_profile.host.text import unix_lines
 from agent_profile.onec.editing import modules, objects, rights
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import identifier, metadata_name
 from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.live.inventory import APPLY
 from agent_profile.onec.live.templates import code, ensure, fill_module
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import identifier, metadata_name
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS, tokenize
 
 COMMON_MODULE = "ИнструментыHTTP"

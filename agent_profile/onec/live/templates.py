@@ -6,7 +6,7 @@ from string import Template
 from agent_profile.onec.editing import modules, objects
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema.kinds import Kind
 
 
 def code(name: str, **names: str) -> str:

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.discovery import ContainerKind, Site
 from agent_profile.onec.metadata.files import Files
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.layout import LAYOUTS, Format
 from agent_profile.onec.metadata.locations import Location, modules_of
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.records import Listed, Record
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 _ROOT_KINDS = {"processor": kinds.EXTERNAL_DATA_PROCESSOR, "report": kinds.EXTERNAL_REPORT}
 

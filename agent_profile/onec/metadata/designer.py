@@ -4,10 +4,11 @@ import sys
 from collections.abc import Iterator
 from functools import lru_cache
 
-from agent_profile.onec.metadata import kinds, types, xmlfile
+from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.records import FREE_TEXT, Listed, Mention, Predefined, Record, Value, is_full_name
-from agent_profile.onec.metadata.types import TypeDescription, TypeName
 from agent_profile.onec.metadata.xmlfile import LOCAL_NAMES, Element, every, first, integer, line, local, text, text_of
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.types import TypeDescription, TypeName
 
 _STEMS = {
     "string": "String",

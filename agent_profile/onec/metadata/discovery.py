@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.files import Files, Stamp, is_settled, stamp_of
 from agent_profile.onec.metadata.layout import Format
+from agent_profile.onec.schema import kinds
 
 ContainerKind = Literal["main", "extension", "processor", "report"]
 

@@ -4,12 +4,13 @@ import sys
 from collections.abc import Iterator
 from functools import lru_cache
 
-from agent_profile.onec.metadata import kinds, types, xmlfile
-from agent_profile.onec.metadata.edt_defaults import omitted_properties
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.records import FREE_TEXT, Listed, Mention, Predefined, Record, Value, is_full_name
-from agent_profile.onec.metadata.types import TypeDescription, TypeName
 from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, line, local, text, text_of
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.edt_defaults import omitted_properties
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import TypeDescription, TypeName
 
 _CHILDREN = {kind.plural.lower(): kind for kind in kinds.ALL_KINDS} | {"tablefields": kinds.FIELD}
 _RENAMED = {

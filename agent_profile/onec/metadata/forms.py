@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema.types import TypeDescription
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
-from agent_profile.onec.metadata import designer, designer_forms, edt, edt_forms, kinds
+from agent_profile.onec.metadata import designer, designer_forms, edt, edt_forms
 from agent_profile.onec.metadata.forms import FormBody
-from agent_profile.onec.metadata.kinds import ModuleKind
 from agent_profile.onec.metadata.records import Record
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import ModuleKind
 
 Format = Literal["designer", "edt"]
 

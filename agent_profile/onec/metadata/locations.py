@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.discovery import ROOT_ENTRIES
-from agent_profile.onec.metadata.kinds import Kind, ModuleKind
 from agent_profile.onec.metadata.layout import LAYOUTS, Format
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.records import Listed
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind, ModuleKind
 
 if TYPE_CHECKING:
     from agent_profile.onec.metadata.containers import Container

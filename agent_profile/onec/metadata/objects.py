@@ -7,14 +7,15 @@ from typing import TYPE_CHECKING
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import designer, kinds
+from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.forms import Form
-from agent_profile.onec.metadata.kinds import Kind, ModuleKind
 from agent_profile.onec.metadata.records import Listed, Mention, Predefined, Record, Value, is_full_name
 from agent_profile.onec.metadata.rights import Rights, read_rights
 from agent_profile.onec.metadata.standard import Field, standard_attributes
-from agent_profile.onec.metadata.types import TypeDescription
 from agent_profile.onec.metadata.xmlfile import integer
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind, ModuleKind
+from agent_profile.onec.schema.types import TypeDescription
 
 if TYPE_CHECKING:
     from agent_profile.onec.metadata.containers import Container

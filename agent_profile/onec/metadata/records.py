@@ -6,9 +6,9 @@ from functools import cached_property
 from typing import NamedTuple, TypeAlias
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import TypeDescription
 
 Value: TypeAlias = "str | TypeDescription | tuple[Value, ...] | Mapping[str, Value]"
 

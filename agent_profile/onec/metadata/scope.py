@@ -8,12 +8,12 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds, types
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.standard import Field
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import TypeDescription
 
 _RECORDS = re.compile(rb"<RegisterRecords>.*?</RegisterRecords>|<registerRecords>[^<]*<", re.DOTALL)
 _REGISTER = re.compile(r">\s*(\w+Register\.[^<\s]+)")

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.types import TypeDescription, TypeName, single
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.schema.types import TypeDescription, TypeName, single
 
 if TYPE_CHECKING:
     from agent_profile.onec.metadata.objects import MetaObject
@@ -24,54 +25,6 @@ class Field:
     def is_named(self, name: str) -> bool:
         return fold(name) in (fold(self.name), fold(self.english))
 
-
-RUSSIAN_NAMES = {
-    "Ref": "Ссылка",
-    "Code": "Код",
-    "Description": "Наименование",
-    "Owner": "Владелец",
-    "Parent": "Родитель",
-    "IsFolder": "ЭтоГруппа",
-    "DeletionMark": "ПометкаУдаления",
-    "Predefined": "Предопределенный",
-    "PredefinedDataName": "ИмяПредопределенныхДанных",
-    "Number": "Номер",
-    "Date": "Дата",
-    "Posted": "Проведен",
-    "Order": "Порядок",
-    "Type": "Тип",
-    "ValueType": "ТипЗначения",
-    "OffBalance": "Забалансовый",
-    "ActionPeriodIsBasic": "ПериодДействияБазовый",
-    "ThisNode": "ЭтотУзел",
-    "SentNo": "НомерОтправленного",
-    "ReceivedNo": "НомерПринятого",
-    "ExchangeDate": "ДатаОбмена",
-    "Started": "Стартован",
-    "Completed": "Завершен",
-    "HeadTask": "ВедущаяЗадача",
-    "Executed": "Выполнена",
-    "BusinessProcess": "БизнесПроцесс",
-    "RoutePoint": "ТочкаМаршрута",
-    "Period": "Период",
-    "Recorder": "Регистратор",
-    "LineNumber": "НомерСтроки",
-    "Active": "Активность",
-    "RecordType": "ВидДвижения",
-    "Account": "Счет",
-    "AccountDr": "СчетДт",
-    "AccountCr": "СчетКт",
-    "PeriodAdjustment": "УточнениеПериода",
-    "RegistrationPeriod": "ПериодРегистрации",
-    "CalculationType": "ВидРасчета",
-    "ReversingEntry": "Сторно",
-    "ActionPeriod": "ПериодДействия",
-    "BegOfActionPeriod": "ПериодДействияНачало",
-    "EndOfActionPeriod": "ПериодДействияКонец",
-    "BegOfBasePeriod": "БазовыйПериодНачало",
-    "EndOfBasePeriod": "БазовыйПериодКонец",
-    "RecalculationObject": "ОбъектПерерасчета",
-}
 
 _BOOLEAN, _DATE, _NUMBER, _STRING = single("Boolean"), single("Date"), single("Number"), single("String")
 _ANY_DOCUMENT = single("DocumentRef")

@@ -9,7 +9,7 @@ from typing import Any
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold, relative
-from agent_profile.onec.metadata import kinds, support
+from agent_profile.onec.metadata import support
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormItem, Handler
 from agent_profile.onec.metadata.objects import MetaObject
@@ -17,8 +17,9 @@ from agent_profile.onec.metadata.records import is_full_name
 from agent_profile.onec.metadata.rights import Rights
 from agent_profile.onec.metadata.schemas import read_schema
 from agent_profile.onec.metadata.scope import explicit_uses
-from agent_profile.onec.metadata.types import TypeDescription
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 
 Data = dict[str, Any]
 

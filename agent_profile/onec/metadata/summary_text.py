@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator
 
 from agent_profile.core.catalogue import Language, phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.summary import Data, list_name
+from agent_profile.onec.schema import kinds
 
 _TYPES_SHOWN = 6
 _RECORDERS_SHOWN = 24

@@ -11,7 +11,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host import paths
 from agent_profile.host.paths import fold
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds, support
+from agent_profile.onec.metadata import support
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.discovery import ROOT_ENTRIES, Survey, discover, enclosing
 from agent_profile.onec.metadata.files import Files
@@ -19,6 +19,7 @@ from agent_profile.onec.metadata.locations import Location, locate_in
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.metadata.support import Lock
+from agent_profile.onec.schema import kinds
 
 _ORDER = ("main", "extension", "processor", "report")
 

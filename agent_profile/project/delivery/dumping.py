@@ -17,10 +17,10 @@ from agent_profile.host.moves import Move, apply_moves
 from agent_profile.host.paths import child, fold
 from agent_profile.host.text import read_text
 from agent_profile.host.windows import patiently
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.repository import is_root
+from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery import targets
 from agent_profile.project.delivery.base_state import Held, read_state, state_folder, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery, on_project_base

@@ -12,12 +12,12 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.container.compare import BINARY_KINDS, first_different_line, module_files, read_code
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.logs import Message
 from agent_profile.onec.platform.outcome import Tolerance
 from agent_profile.onec.platform.versions import PARTIAL_FLAG, dotted, platform_for_format
+from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery.base_state import Held, read_state, state_folder, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery
 from agent_profile.project.delivery.fingerprint import UNKNOWN, Stamp, fingerprint

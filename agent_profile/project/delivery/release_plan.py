@@ -14,8 +14,8 @@ from agent_profile.host.git import Git
 from agent_profile.host.paths import fold, relative
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.container.compare import BINARY_KINDS
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
+from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery import history, targets
 from agent_profile.project.delivery.runners import yaxunit
 from agent_profile.project.project import Project

@@ -13,7 +13,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.git import Git
 from agent_profile.host.moves import Move
 from agent_profile.host.paths import relative
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery.fingerprint import DUMP_INFO, Fingerprint, dump_files, is_dump_file
 
 # Exactly as the platform spells them: a folder of one's own called "reports" or "tasks" is not the dump's.

@@ -14,11 +14,11 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Conventions, Dump
 from agent_profile.onec.editing.extensions.adoption import adopt
-from agent_profile.onec.editing.naming import metadata_name
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.naming import metadata_name
 from agent_profile.project.dev_env import DevEnv
 from agent_profile.project.placement import place
 from agent_profile.project.project import Project

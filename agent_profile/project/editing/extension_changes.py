@@ -15,10 +15,10 @@ from agent_profile.onec.editing.extensions.interception import Target
 from agent_profile.onec.editing.forms.body import FORM_KINDS, FormBody
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import identifier, metadata_name, name_words
 from agent_profile.onec.editing.references import standard_name
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import identifier, metadata_name, name_words
 from agent_profile.onec.syntax.bsl.outline import InterceptKind
 from agent_profile.project.delivery.dumping import source_folder
 from agent_profile.project.editing.editor import Editor

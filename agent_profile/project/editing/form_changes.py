@@ -15,9 +15,9 @@ from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, move_item, remove_with_empty_list
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, set_properties
-from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import name_words
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
 

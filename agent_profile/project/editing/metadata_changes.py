@@ -7,12 +7,12 @@ from agent_profile.core.catalogue import Phrase, Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments, objects, removal, rights, shorthand
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.editing.predefined import add_predefined, find_predefined
-from agent_profile.onec.editing.right_names import RIGHTS_BY_KIND
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.rights import RIGHTS_BY_KIND
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.referrers import referrers
 

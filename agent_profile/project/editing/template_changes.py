@@ -7,8 +7,8 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import externals, objects, templates
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import name_words, with_prefix
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import name_words, with_prefix
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed, qualified, split_name
 

@@ -8,10 +8,11 @@ from typing import Any
 from agent_profile.core.catalogue import t
 from agent_profile.host.paths import fold
 from agent_profile.host.text import read_text
-from agent_profile.onec.metadata import kinds, support
+from agent_profile.onec.metadata import support
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.outline import outline
 
 Claim = dict[str, Any]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host import paths
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from agent_profile.project.knowledge.items import Guard
 
 MAIN = "main"

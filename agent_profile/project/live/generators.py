@@ -6,9 +6,9 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.checks.edits import introduced
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.live import ask_extension, inventory, sandbox
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform.versions import dotted, parse_version
+from agent_profile.onec.schema import kinds
 from agent_profile.project.editing import extension_changes
 from agent_profile.project.editing.editor import Editor
 

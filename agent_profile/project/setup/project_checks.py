@@ -10,11 +10,11 @@ from agent_profile.host.files import read_json
 from agent_profile.host.git import Git
 from agent_profile.host.paths import fold, relative
 from agent_profile.host.windows import find_program
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform.discovery import find_installations, installations_at
 from agent_profile.onec.platform.versions import dotted, parse_version, platform_for_format
+from agent_profile.onec.schema import kinds
 from agent_profile.project import dev_env
 from agent_profile.project.delivery.settings import infobase
 from agent_profile.project.knowledge.layout import Layout

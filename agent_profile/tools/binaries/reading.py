@@ -40,7 +40,7 @@ def _reading(*names: str, edits: bool = False) -> Callable[[Context, Json], Effe
 def inspect(context: Context, file: File, *, module: Annotated[str, phrase("binary.help_module")] = "") -> Result:
     """Name, version, objects and modules of a .cf/.cfe/.epf/.erf. With `module` (a listed path), that module's text."""
     from agent_profile.onec.container.package import open_package
-    from agent_profile.onec.metadata.kinds import to_russian
+    from agent_profile.onec.schema.kinds import to_russian
 
     with open_package(context.path(file)) as package:
         if module:

@@ -16,9 +16,9 @@ if TYPE_CHECKING:
 def meta(context: Context, name: Annotated[str, phrase("meta.name_help")] = "") -> Result:
     """Describe 1C metadata: attributes, types, forms, module paths, vendor lock. Use before writing code or
     queries, instead of reading XML."""
-    from agent_profile.onec.metadata import kinds
     from agent_profile.onec.metadata.summary import Summary
     from agent_profile.onec.metadata.summary_text import Lines
+    from agent_profile.onec.schema import kinds
 
     workspace = context.project.workspace.snapshot()
     summary, text = Summary(workspace, context.say), Lines(context.language, brief=context.caller == "model")
@@ -42,7 +42,7 @@ def meta(context: Context, name: Annotated[str, phrase("meta.name_help")] = "") 
 
 def _subject(context: Context, workspace: "Workspace", name: str) -> "MetaObject":
     """By full name, by the path of one of its files, or by a short name that only one object has."""
-    from agent_profile.onec.metadata import kinds
+    from agent_profile.onec.schema import kinds
 
     if kinds.find(name) is kinds.CONFIGURATION and workspace.containers:
         return workspace.containers[0].root

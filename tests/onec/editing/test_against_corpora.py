@@ -4,8 +4,8 @@ import pytest
 
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.layouts import CREATABLE
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.layouts import CREATABLE
 from tests.support.recreation import recreate_all
 from tests.support.round_trip import round_trips
 

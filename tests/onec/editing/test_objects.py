@@ -5,8 +5,8 @@ from agent_profile.onec.editing import objects
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Conventions, Dump
 from agent_profile.onec.editing.modules import module_text, write_module
-from agent_profile.onec.editing.naming import synonym_for
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema.naming import synonym_for
 from tests.support.dumps import add, definition, empty_configuration, empty_extension, save, trade_configuration
 
 HANDLED = {"Event": "BeforeWrite", "Handler": "Продажи.Проверить"}

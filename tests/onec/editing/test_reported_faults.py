@@ -14,8 +14,8 @@ from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.editing.rights import rights_file, set_rights
 from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.editing.xml_nodes import Node, node, typed
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from tests.support.dumps import add, contents, definition, empty_extension, save, trade_configuration
 
 

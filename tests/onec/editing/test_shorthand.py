@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import objects, shorthand
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,9 @@ import unicodedata
 import pytest
 
 from agent_profile.core.errors import UserError
-from agent_profile.onec.metadata import kinds, types
 from agent_profile.onec.metadata.summary import Summary
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds, types
 from tests.support.demo_changes import replace_in
 
 

@@ -5,8 +5,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agent_profile.core.errors import UserError
-from agent_profile.onec.metadata import discovery, files, kinds
+from agent_profile.onec.metadata import discovery, files
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
 from tests.support.demo_changes import replace_in, write_external
 
 

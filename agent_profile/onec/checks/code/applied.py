@@ -8,10 +8,10 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.checks.code.values import Members, Slot, Type
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.types import TypeName, type_name
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import TypeName, type_name
 from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, THIN_CLIENT
 
 if TYPE_CHECKING:

@@ -25,9 +25,9 @@ from agent_profile.onec.checks.code.world import (
     world_of,
 )
 from agent_profile.onec.checks.source import Source, text_of
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.forms import Form
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.onec.syntax.bsl.parser import parse

@@ -8,7 +8,7 @@ from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.hints import similar
 from agent_profile.onec.checks.code.interface import DIRECTIVES, directive_of
 from agent_profile.onec.checks.code.world import targets_of
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
 from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE

@@ -8,10 +8,10 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.checks.code.values import Members, Slot, Type, Value
 from agent_profile.onec.checks.code.world import World
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS
 
 FORM = "ФормаКлиентскогоПриложения"

@@ -1,7 +1,7 @@
 """Conditions under which library code uses objects that this configuration may lack."""
 
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.scope import Scope
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import string_value
 

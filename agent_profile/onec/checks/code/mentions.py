@@ -10,10 +10,10 @@ from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.values import Type, Value
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.types import type_name
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import type_name
 from agent_profile.onec.syntax.bsl import tree
 
 PRINT_TEMPLATE = frozenset({"макетпечатнойформы", "printformtemplate"})

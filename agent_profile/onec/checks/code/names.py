@@ -9,7 +9,7 @@ from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.values import Value, release
 from agent_profile.onec.checks.code.world import targets_of
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.preprocessor import SERVER
 

@@ -8,8 +8,8 @@ from agent_profile.onec.checks.code import shapes
 from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Facts, Type, Value
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
 
 _PERIODIC = ("Получить", "ПолучитьПервое", "ПолучитьПоследнее", "СрезПервых", "СрезПоследних")
 READS = frozenset(

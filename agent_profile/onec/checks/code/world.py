@@ -9,11 +9,11 @@ from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.checks.code import applied
 from agent_profile.onec.checks.code.interface import Interface, interface_at
 from agent_profile.onec.checks.code.values import MAX_UNION, Type, Value
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import ModuleKind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.metadata.types import TypeDescription, TypeName
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import ModuleKind
+from agent_profile.onec.schema.types import TypeDescription, TypeName
 from agent_profile.onec.syntax.bsl import preprocessor as target
 
 SERVER_SIDE = target.EVERYWHERE & ~(target.THIN_CLIENT | target.WEB_CLIENT | target.MOBILE_CLIENT)

@@ -10,13 +10,13 @@ from agent_profile.onec.checks.dump import references
 from agent_profile.onec.checks.dump.reporting import report
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.designer import read_type
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
-from agent_profile.onec.metadata.types import TypeName
 from agent_profile.onec.metadata.xmlfile import Element, every, first, line, local, text
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.schema.types import TypeName
 
 _INDEX = re.compile(r"\[\d+]")
 _HOLDS_FIELDS = ("Object", "RecordManager", "RecordSet")

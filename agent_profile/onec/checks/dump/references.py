@@ -6,14 +6,14 @@ from weakref import WeakKeyDictionary
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.onec.checks.dump.reporting import report
 from agent_profile.onec.checks.source import Source
-from agent_profile.onec.editing.properties import PROPERTIES
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds, types
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.files import Files
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.records import is_full_name
 from agent_profile.onec.metadata.xmlfile import XSI_TYPE, Element, local
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.properties import PROPERTIES
 
 _TYPES = ("Type", "TypeSet", "Source", "CommandParameterType")
 _NAMING = ("form", "template", "method", "reference", "group", "value")

@@ -6,12 +6,12 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.onec.checks.dump import references
 from agent_profile.onec.checks.dump.reporting import report
 from agent_profile.onec.checks.source import Source
-from agent_profile.onec.editing.right_names import RIGHTS_BY_KIND
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.records import is_full_name
 from agent_profile.onec.metadata.xmlfile import every, text, text_of
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.rights import RIGHTS_BY_KIND
 
 _SERVICES = ("HTTPService", "URLTemplate", "WebService")
 _ALL_RIGHTS = {right for rights in RIGHTS_BY_KIND.values() for right in rights}

@@ -11,10 +11,10 @@ from agent_profile.onec.checks.dump.descriptors import is_leftover, is_registere
 from agent_profile.onec.checks.dump.reporting import RULE
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.files import Files
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema import kinds
 
 # Reading every descriptor of a larger configuration would hold up the answer to each edit for seconds.
 MAX_OBJECTS_AFTER_EDIT = 4000

@@ -7,10 +7,10 @@ from agent_profile.onec.editing.extensions.dependencies import adopt_mentioned
 from agent_profile.onec.editing.extensions.form_adoption import adopt_form_body
 from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import MEMBER_ORDER
 from agent_profile.onec.editing.type_xml import type_node, type_of
 from agent_profile.onec.editing.xml_nodes import Node, node
-from agent_profile.onec.metadata import kinds, types
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.layouts import MEMBER_ORDER
 
 # Formats before this one put ObjectBelonging after the name and the comment.
 BELONGING_FIRST_SINCE = (2, 13)

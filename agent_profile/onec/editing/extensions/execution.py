@@ -4,8 +4,8 @@ from typing import Literal
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.code.interface import AT_SERVER, DIRECTIVES, Directive
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import ModuleKind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import ModuleKind
 from agent_profile.onec.syntax.bsl.outline import Method
 
 Difference = Literal["", "doubtful", "breaking"]

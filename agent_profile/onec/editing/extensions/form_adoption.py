@@ -17,10 +17,10 @@ from agent_profile.onec.editing.extensions.dependencies import (
 from agent_profile.onec.editing.forms import data_paths
 from agent_profile.onec.editing.forms.body import FormBody, Section, items_of, section_of
 from agent_profile.onec.editing.forms.data_paths import Step
-from agent_profile.onec.editing.forms.schema import ORDER, SINCE
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.schema.forms.elements import ORDER, SINCE
 
 _LEFT_BEHIND = ("Events", "Attributes", "Commands", "Parameters", "CommandInterface")
 _LINKS = ("ChoiceParameterLinks", "TypeLink")

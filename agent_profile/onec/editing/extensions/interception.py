@@ -14,7 +14,7 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions.signatures import parameter_list
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.metadata.kinds import FORM_MODULE, ModuleKind
+from agent_profile.onec.schema.kinds import FORM_MODULE, ModuleKind
 from agent_profile.onec.syntax.bsl.outline import InterceptKind, Method, find_methods, outline
 
 ANNOTATIONS: dict[InterceptKind, tuple[str, str]] = {

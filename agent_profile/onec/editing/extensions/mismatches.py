@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 
 BASE_ID = "ExtendedConfigurationObject"
 _CONTROLLED = """Type CommandParameterType Owners Hierarchical HierarchyType CodeLength CodeType CodeAllowedLength

@@ -9,11 +9,12 @@ from typing import Literal
 from agent_profile.host.paths import fold
 from agent_profile.host.text import decode
 from agent_profile.onec.editing.extensions.method_changes import Action, VendorState, module_steps
-from agent_profile.onec.metadata import designer, kinds
+from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.layout import LAYOUTS
 from agent_profile.onec.metadata.locations import parse_path
 from agent_profile.onec.metadata.records import Record
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 
 Reader = Callable[[str], bytes | None]
 """From a path inside a dump, with ``/``, to the file's bytes."""

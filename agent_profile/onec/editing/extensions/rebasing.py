@@ -6,7 +6,7 @@ from typing import Literal
 from agent_profile.host import line_diff
 from agent_profile.onec.editing.extensions import controlled, execution, signatures
 from agent_profile.onec.editing.extensions.merging import Conflict, Merge, merge
-from agent_profile.onec.metadata.kinds import ModuleKind
+from agent_profile.onec.schema.kinds import ModuleKind
 from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 from agent_profile.onec.syntax.bsl.parser import parse
 

@@ -6,7 +6,7 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.forms import conditions, data_paths, looks
 from agent_profile.onec.editing.forms.body import FormBody, section_of
 from agent_profile.onec.editing.xml_nodes import Node, node, typed
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 
 _PARAMETERS = {
     "BackColor": "ЦветФона",

@@ -9,9 +9,9 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import identifier, with_prefix
 from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.naming import identifier, with_prefix
 
 Section = Literal["Attributes", "Commands", "Parameters"]
 

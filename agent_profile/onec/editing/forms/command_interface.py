@@ -9,11 +9,11 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.forms.body import FormBody
 from agent_profile.onec.editing.forms.standard_commands import configuration_command, standard_command
-from agent_profile.onec.editing.naming import name_words
-from agent_profile.onec.editing.properties import PROPERTIES
 from agent_profile.onec.editing.values import encode
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.properties import PROPERTIES
 
 _PANELS = {"NavigationPanel": "ПанельНавигации", "CommandBar": "КоманднаяПанель"}
 _ENTRY = ("panel", "visible", "group", "index", "attribute", "added")

@@ -7,7 +7,7 @@ from agent_profile.onec.editing.forms.body import FormBody
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.values import typed_value
 from agent_profile.onec.editing.xml_nodes import Node, localized, node, typed
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 
 FieldName = Callable[[object], str]
 

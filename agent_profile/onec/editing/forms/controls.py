@@ -21,17 +21,14 @@ from agent_profile.onec.editing.forms.elements import (
     suffix,
 )
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
-from agent_profile.onec.editing.forms.schema import ADDITIONS, DECORATIONS, FIELDS, GROUPS, ORDER
-from agent_profile.onec.editing.forms.standard_commands import (
-    STANDARD_COMMANDS,
-    configuration_command,
-    standard_command,
-)
-from agent_profile.onec.editing.naming import name_words, synonym_for
+from agent_profile.onec.editing.forms.standard_commands import configuration_command, standard_command
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import nil, node, typed
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.elements import ADDITIONS, DECORATIONS, FIELDS, GROUPS, ORDER
+from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
+from agent_profile.onec.schema.naming import name_words, synonym_for
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 
 NO_DATA = "-"
 

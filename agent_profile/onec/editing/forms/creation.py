@@ -13,12 +13,12 @@ from agent_profile.onec.editing.forms.body import FormBody
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.elements import Place, free_name, insert_item
 from agent_profile.onec.editing.forms.properties import set_properties
-from agent_profile.onec.editing.forms.schema import ORDER
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.layouts import layout_of
-from agent_profile.onec.editing.naming import synonym_for
 from agent_profile.onec.editing.xml_nodes import Node, namespaces, node
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.layouts import layout_of
+from agent_profile.onec.schema.naming import synonym_for
 
 PURPOSES = {
     "Object": "Объекта",

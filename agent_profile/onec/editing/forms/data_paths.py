@@ -12,13 +12,13 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.forms.body import FormBody, listing, named
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.naming import name_words
 from agent_profile.onec.editing.references import standard_name
 from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.metadata import kinds, types
-from agent_profile.onec.metadata.standard import RUSSIAN_NAMES
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.schema.types import TypeDescription
 
 _FIELD_KINDS = (*kinds.DATA_KINDS, kinds.COLUMN, kinds.TABULAR_SECTION)
 _TABLES = ("ValueTable", "ValueTree", "ValueList", "DynamicList")

@@ -8,11 +8,11 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.dependencies import adopt_query_sources
 from agent_profile.onec.editing.forms import conditions
 from agent_profile.onec.editing.forms.body import FormBody
-from agent_profile.onec.editing.forms.schema import ORDER
-from agent_profile.onec.editing.naming import identifier, name_words, synonym_for
 from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import NAMESPACES, Node, node, typed
+from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
 
 LIST_PROPERTIES = {
     "MainTable": "ОсновнаяТаблица",

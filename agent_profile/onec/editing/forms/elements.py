@@ -9,9 +9,9 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.forms.body import FormBody, holder_of, is_item, table_of
 from agent_profile.onec.editing.forms.properties import by_name, set_properties
-from agent_profile.onec.editing.forms.schema import BARS, MAY_HOLD, ORDER, RUSSIAN_KINDS
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.schema.forms.elements import BARS, MAY_HOLD, ORDER, RUSSIAN_KINDS
 
 _SUFFIXES = {
     "ContextMenu": ("КонтекстноеМеню", "ContextMenu"),

@@ -10,11 +10,11 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.editing import arguments, modules
 from agent_profile.onec.editing.forms.body import FormBody, table_of
-from agent_profile.onec.editing.forms.events import EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
-from agent_profile.onec.editing.forms.schema import ORDER, RUSSIAN_KINDS
-from agent_profile.onec.editing.naming import identifier, with_prefix
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import node
+from agent_profile.onec.schema.forms.elements import ORDER, RUSSIAN_KINDS
+from agent_profile.onec.schema.forms.events import EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
+from agent_profile.onec.schema.naming import identifier, with_prefix
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 from agent_profile.onec.syntax.bsl.outline import outline
 

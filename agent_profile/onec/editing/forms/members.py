@@ -13,11 +13,11 @@ from agent_profile.onec.editing.forms.data_paths import is_list_column, path_tex
 from agent_profile.onec.editing.forms.dynamic_lists import LIST_PROPERTIES, set_list
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
-from agent_profile.onec.editing.forms.schema import ORDER
-from agent_profile.onec.editing.naming import identifier, name_words, synonym_for
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, node
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
 
 _FORM_PROPERTIES = """Заголовок Элементы Параметры Команды Окно ЭтотОбъект ЭтаФорма ИмяФормы Модифицированность
     ТолькоПросмотр Доступность УникальныйИдентификатор ВладелецФормы ТекущийЭлемент УсловноеОформление

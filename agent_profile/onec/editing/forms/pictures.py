@@ -6,12 +6,12 @@ from pathlib import Path, PureWindowsPath
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing.forms.body import FormBody, is_item
-from agent_profile.onec.editing.forms.schema import ORDER
-from agent_profile.onec.editing.naming import identifier
-from agent_profile.onec.editing.properties import PROPERTIES
 from agent_profile.onec.editing.values import encode, transparency
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.naming import identifier
+from agent_profile.onec.schema.properties import PROPERTIES
 
 _SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".ico", ".zip")
 

@@ -14,15 +14,15 @@ from agent_profile.onec.editing.forms.appearance import add_appearance
 from agent_profile.onec.editing.forms.body import FORM_KINDS, FormBody
 from agent_profile.onec.editing.forms.command_interface import command_interface, visibility
 from agent_profile.onec.editing.forms.data_paths import Step
-from agent_profile.onec.editing.forms.schema import ORDER, SINCE
 from agent_profile.onec.editing.forms.standard_commands import standard_command
-from agent_profile.onec.editing.forms.vocabulary import SETTINGS, Setting
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.editing.values import VALUE_CHANGES, typed_value
 from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.editing.xml_nodes import Node, localized, node, typed
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.elements import ORDER, SINCE
+from agent_profile.onec.schema.forms.vocabulary import SETTINGS, Setting
 
 _VALUE = "FormChoiceListDesTimeValue"
 

@@ -1,24 +1,13 @@
-"""The commands that the platform gives forms, tables and objects, with their Russian names."""
+"""The name that XML gives a command, from the name that a person gives it."""
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.naming import name_words
-from agent_profile.onec.metadata import kinds
-
-_NAMES = """Write:Записать WriteAndClose:ЗаписатьИЗакрыть Post:Провести PostAndClose:ПровестиИЗакрыть Close:Закрыть
-    UndoPosting:ОтменаПроведения Reread:Перечитать Help:Справка Cancel:Отмена OK:ОК Yes:Да No:Нет Create:Создать
-    CreateFolder:СоздатьГруппу Copy:Скопировать Change:Изменить Delete:Удалить SetDeletionMark:УстановитьПометкуУдаления
-    Add:Добавить MoveUp:ПереместитьВверх MoveDown:ПереместитьВниз Refresh:Обновить Find:Найти Choose:Выбрать
-    CancelSearch:ОтменитьПоиск OutputList:ВывестиСписок ListSettings:НастроитьСписок CustomizeForm:ИзменитьФорму
-    ShowInList:ПоказатьВСписке SortListAsc:СортироватьПоВозрастанию SortListDesc:СортироватьПоУбыванию Print:Печать
-    CheckAll:УстановитьФлажки UncheckAll:СнятьФлажки SelectAll:ВыделитьВсе EndEdit:ЗакончитьРедактирование
-    Generate:Сформировать OpenList:ОткрытьСписок CreateBasedOn:СоздатьНаОсновании Open:Открыть Save:Сохранить
-    SetDateInterval:УстановитьПериод CopyToClipboard:Копировать MoveItem:ПереместитьВГруппу"""
-
-STANDARD_COMMANDS = {pair.partition(":")[0]: pair.partition(":")[2] for pair in _NAMES.split()}
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
+from agent_profile.onec.schema.naming import name_words
 
 
 def standard_command(word: str) -> str:

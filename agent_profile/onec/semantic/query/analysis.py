@@ -7,7 +7,7 @@ from functools import lru_cache
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.semantic.query.evaluation import Result
 from agent_profile.onec.semantic.query.naming import Naming, WrongNameError
 from agent_profile.onec.semantic.query.resolver import Resolver

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.standard import Field
-from agent_profile.onec.metadata.types import TypeDescription, single
+from agent_profile.onec.schema.types import TypeDescription, single
 from agent_profile.onec.semantic.query import operands as refusals
 from agent_profile.onec.semantic.query.fields import Binding, FieldFinder, Frame, Reference, united
 from agent_profile.onec.semantic.query.naming import Naming, WrongNameError

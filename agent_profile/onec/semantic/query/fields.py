@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.standard import Field
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.semantic.query.naming import CONSTANTS, Naming, WrongNameError, is_placeholder
 from agent_profile.onec.semantic.query.schema import KIND_BY_WORD
 from agent_profile.onec.semantic.query.tables import ANY, STRING, Table

@@ -4,9 +4,9 @@ from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.metadata.types import TypeDescription, single, type_name
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.types import TypeDescription, single, type_name
 from agent_profile.onec.semantic.query.schema import KIND_BY_WORD, TABLE_KINDS, Schema
 from agent_profile.onec.semantic.query.tables import ANY, Table
 from agent_profile.onec.semantic.query.virtual import Derived, DerivedTables

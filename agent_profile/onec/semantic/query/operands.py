@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.findings import Severity
-from agent_profile.onec.metadata.types import TypeDescription
+from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.syntax.query import problems
 from agent_profile.onec.syntax.query.problems import Problem, problem
 from agent_profile.onec.syntax.query.tree import Expression, Literal, Operation, Path, Typed

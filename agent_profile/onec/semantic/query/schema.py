@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.metadata.standard import Field
-from agent_profile.onec.metadata.types import TypeDescription, TypeName, single
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.types import TypeDescription, TypeName, single
 from agent_profile.onec.semantic.query.tables import ANY, BOOLEAN, NUMBER, STRING, Table, named, suffixed
 
 TABLE_KINDS = (

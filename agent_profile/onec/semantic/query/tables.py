@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.standard import Field
-from agent_profile.onec.metadata.types import TypeDescription, single
+from agent_profile.onec.schema.types import TypeDescription, single
 
 ANY = TypeDescription()
 NUMBER, STRING, DATE, BOOLEAN = (single(stem) for stem in ("Number", "String", "Date", "Boolean"))

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.standard import Field
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.query.schema import LINE_NUMBER, Schema, by_sides, is_one_sided, own_field
 from agent_profile.onec.semantic.query.tables import DATE, NUMBER, Table, named, suffixed
 from agent_profile.onec.syntax.query.words import PERIOD_NAMES

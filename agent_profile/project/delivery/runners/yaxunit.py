@@ -9,13 +9,13 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.host.files import write_json
 from agent_profile.host.paths import fold
 from agent_profile.host.text import read_text
-from agent_profile.onec.metadata import kinds
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.command_line import Argument
 from agent_profile.onec.platform.junit import Case, read_report
 from agent_profile.onec.platform.logs import read_log
 from agent_profile.onec.platform.outcome import Outcome
+from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.project.delivery.delivery import Delivery
 from agent_profile.project.delivery.runners.places import placed

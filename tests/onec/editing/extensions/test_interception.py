@@ -4,7 +4,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.extensions.interception import Target, intercept
 from agent_profile.onec.editing.extensions.rebasing import rebase_module
-from agent_profile.onec.metadata import kinds
+from agent_profile.onec.schema import kinds
 from tests.support.extensions import Sources
 
 BASE = """#Если Сервер Тогда

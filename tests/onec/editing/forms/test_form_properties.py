@@ -12,11 +12,11 @@ from agent_profile.onec.editing.forms.body import FormBody, holder_of
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.properties import set_properties, settings_of
-from agent_profile.onec.editing.forms.schema import ORDER
-from agent_profile.onec.editing.forms.vocabulary import SETTINGS
 from agent_profile.onec.editing.modules import write_module
 from agent_profile.onec.editing.xml_nodes import render
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.forms.vocabulary import SETTINGS
 from tests.support.dumps import add
 from tests.support.extensions import Sources, tags
 from tests.support.form_recreation import recreate

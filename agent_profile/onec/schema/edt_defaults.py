@@ -7,8 +7,8 @@ only tune input fields are not restored.
 from collections.abc import Mapping
 from functools import cache
 
-from agent_profile.onec.metadata import kinds
-from agent_profile.onec.metadata.kinds import Kind
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import Kind
 
 _CODED = "Catalog ChartOfCalculationTypes"
 _NUMBERED = "Document BusinessProcess DocumentNumerator"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import cache
 
-from agent_profile.onec.editing.properties import PROPERTIES, Property
+from agent_profile.onec.schema.properties import PROPERTIES, Property
 
 # A layout is property keys in order; `Key=value` overrides the default. The owner decides what a field has:
 # an accumulation register's attribute, for one, must not carry FillValue.

@@ -1,0 +1,1 @@
+"""Facts about managed forms: their elements, properties, events and standard commands."""
