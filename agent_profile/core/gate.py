@@ -54,7 +54,10 @@ class Role:
 
 @dataclass(frozen=True)
 class Policy:
-    """``write_rules`` are the project's own limits, such as vendor locks. They can only tighten a verdict."""
+    """``write_rules`` are the project's own limits, such as vendor locks. They can only tighten a verdict.
+
+    ``open_folders`` lie outside the project and are read with no question. They are resolved, like every path here.
+    """
 
     root: Path
     profile: Path
@@ -63,7 +66,8 @@ class Policy:
     task_path: TaskPath = "auto"
     role: Role = Role()
     write_rules: tuple[WriteRule, ...] = ()
-    readable: tuple[Path, ...] | None = None  # None: anywhere.
+    open_folders: tuple[Path, ...] = ()
+    readable: tuple[Path, ...] | None = None  # If set, reading anywhere else is refused and not asked about.
     production_base: bool = False
 
 
@@ -77,8 +81,7 @@ def _verdicts(effects: Effects, policy: Policy) -> Iterator[Verdict]:
         if is_secret(path):
             yield _deny("secret", name=path.name)
     for path in effects.reads:
-        if policy.readable is not None and not any(map(path.is_relative_to, policy.readable)):
-            yield _deny("read_outside", path=path)
+        yield _read(path, policy)
     if not effects.read_only:
         yield _ceiling(effects, policy)
         for path in effects.writes:
@@ -86,6 +89,14 @@ def _verdicts(effects: Effects, policy: Policy) -> Iterator[Verdict]:
         yield from _beyond_files(effects, policy)
     if policy.approval == "strict" and not effects.edits:
         yield Verdict(Action.ASK, phrase("gate.strict"))
+
+
+def _read(path: Path, policy: Policy) -> Verdict:
+    if policy.readable is not None:
+        return ALLOW if any(map(path.is_relative_to, policy.readable)) else _deny("read_outside", path=path)
+    if any(map(path.is_relative_to, (policy.root, *policy.open_folders))):
+        return ALLOW
+    return Verdict(Action.ASK, phrase("gate.read_outside_asks", path=path.as_posix()))
 
 
 def _ceiling(effects: Effects, policy: Policy) -> Verdict:

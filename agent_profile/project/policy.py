@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.gate import ALLOW, Action, Mode, Policy, Verdict, WriteRule
 from agent_profile.host.paths import relative
-from agent_profile.host.profile import home
+from agent_profile.host.profile import bundled, home
 from agent_profile.project.knowledge.layout import Layout
 from agent_profile.project.project import Project
 
@@ -23,6 +23,7 @@ def policy_of(project: Project, mode: Mode) -> Policy:
         root=project.root,
         profile=home(),
         mode=mode,
+        open_folders=tuple(path.resolve() for path in (home() / "outputs", bundled("skills"), bundled("rules-1c"))),
         write_rules=(partial(vendor_lock, project), project_rules(project)),
         production_base=project.env.get("INFOBASE_ROLE").strip().lower() not in _CHANGEABLE_ROLES,
     )

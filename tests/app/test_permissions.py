@@ -92,6 +92,16 @@ async def test_links_are_judged_by_where_they_lead(root):
         assert await session.call("grep", pattern="PASSWORD") == "No matches."
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+@pytest.mark.parametrize("path", ["../чужое.txt", "ссылка.txt"])
+async def test_reading_outside_the_project_waits_for_a_yes(root, path):
+    (root.parent / "чужое.txt").write_text("личное", encoding="utf-8")
+    os.symlink(root.parent / "чужое.txt", root / "ссылка.txt")
+    async with open_session(root, dialogs=Person("deny", "once")) as session:
+        assert "личное" not in await session.call("read", path=path)
+        assert "личное" in await session.call("read", path=path)
+
+
 async def test_a_known_secret_reaches_neither_the_model_nor_the_log(root):
     (root / "a.txt").write_text('Пароль = "очень-секретно";', encoding="utf-8")
     async with open_session(root, mode="build") as session:

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from agent_profile.core.effects import UNDECLARED, Effects
-from agent_profile.core.gate import Action, Policy, Role, Verdict, judge
+from agent_profile.core.gate import APPROVAL_LEVELS, MODES, Action, Policy, Role, Verdict, judge
 from agent_profile.core.shell_risk import danger_of, only_reads
 
 ROOT = Path("/проект").resolve()
@@ -24,6 +24,22 @@ def test_some_writes_are_asked_about_every_time(path):
 @pytest.mark.parametrize("name", [".dev.env", ".DEV.ENV", ".dev.env.", ".dev.env::$DATA", ".dev.env.bak", "a/b.PEM"])
 def test_secret_files_are_closed_under_any_spelling(name):
     assert judge(Effects(reads=(ROOT / name,)), BUILD).action is Action.DENY
+
+
+@pytest.mark.parametrize("approval", APPROVAL_LEVELS)
+@pytest.mark.parametrize("mode", MODES)
+def test_reading_outside_the_project_asks(mode, approval):
+    policy = replace(BUILD, mode=mode, approval=approval)
+    verdict = judge(Effects(reads=(ROOT / "a.bsl", ROOT.parent / "проект-2" / "a.bsl")), policy)
+    assert verdict.action is Action.ASK
+    assert "проект-2" in str(verdict.reason)
+
+
+def test_open_folders_are_read_freely_but_not_their_secrets_or_neighbours():
+    skills = BUILD.profile / "skills"
+    policy = replace(BUILD, open_folders=(skills,))
+    paths = (skills / "a" / "SKILL.md", skills / "a" / ".env", BUILD.profile / "settings.json")
+    assert [judge(Effects(reads=(path,)), policy).action for path in paths] == [Action.ALLOW, Action.DENY, Action.ASK]
 
 
 def test_the_sample_settings_are_no_secret():
