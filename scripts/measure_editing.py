@@ -14,10 +14,10 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.xml_nodes import version_numbers
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.layouts import CREATABLE
+from agent_profile.onec.schema.versions import version_numbers
 from tests.support.recreation import Outcome, is_whole, recreate_all, recreate_external
 from tests.support.round_trip import round_trips
 

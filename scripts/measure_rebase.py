@@ -21,12 +21,12 @@ from agent_profile.onec.checks.batch import check_files
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions.controlled import body_lines, read_copy, significant
 from agent_profile.onec.editing.extensions.creation import create_extension
 from agent_profile.onec.editing.extensions.interception import Target, intercept
 from agent_profile.onec.editing.extensions.rebasing import rebase_module
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.extensions.controlled import body_lines, read_copy, significant
 from agent_profile.onec.syntax.bsl.lexer import apply_change_markers
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 from tests.support.dumps import save

@@ -10,7 +10,6 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host import paths
 from agent_profile.host.files import write_atomic
 from agent_profile.host.text import read_bytes
-from agent_profile.onec.editing.extensions.mismatches import original_of
 from agent_profile.onec.editing.forms.body import FORM_KINDS, listing
 from agent_profile.onec.layout import form_outline
 from agent_profile.onec.layout.form_model import FormModel
@@ -23,6 +22,7 @@ from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import synonym_for
+from agent_profile.onec.semantic.extensions.mismatches import original_of
 from agent_profile.project.project import Project
 
 MAX_BYTES = 32 * 2**20

@@ -6,14 +6,15 @@ from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.host.text import decode
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import Source
-from agent_profile.onec.editing.extensions import controlled, execution, signatures
-from agent_profile.onec.editing.extensions.mismatches import Mismatch, mismatches, original_of
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.extensions import controlled, execution
+from agent_profile.onec.semantic.extensions.mismatches import Mismatch, mismatches, original_of
+from agent_profile.onec.semantic.extensions.parameters import is_outdated
 from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 
 MISSING = Rule("adopted-missing", "error", phrase("extensions.rule_missing"))
@@ -71,7 +72,7 @@ def _check_module(source: Source, location: Location) -> Iterator[Finding]:
     for method in interceptors:
         if base_text and method.interceptor and (originals := find_methods(base_methods, method.interceptor.target)):
             original = controlled.counterpart(method, originals)
-            if len(method.parameters) == len(original.parameters) and signatures.is_outdated(method, original):
+            if len(method.parameters) == len(original.parameters) and is_outdated(method, original):
                 message = phrase("extensions.parameters", name=method.name, signature=original.signature)
                 yield source.finding(PARAMETERS, method.header_start, message)
             if difference := execution.difference(method, original, location.module):

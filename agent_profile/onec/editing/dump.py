@@ -12,11 +12,12 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.items import Item, listed_name
 from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, descriptor, document, node, version_numbers
+from agent_profile.onec.editing.xml_nodes import Node, descriptor, document, node
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import MEMBER_ORDER
 from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.schema.versions import version_numbers
 
 _ROOT_ORDER = [kind.english for kind in kinds.ROOT_KINDS]
 _OWN_FILE = (kinds.FORM, kinds.TEMPLATE, kinds.SUBSYSTEM, kinds.RECALCULATION)

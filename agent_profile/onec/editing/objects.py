@@ -7,7 +7,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import adopted, arguments, constraints, defaults, handlers, limits, modules
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.identity import Steps, internal_info, new_uuid
+from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.rights import ROLE_SETTINGS, rights_file, set_role_setting
 from agent_profile.onec.editing.schedule import write_schedule
@@ -15,6 +15,7 @@ from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.editing.values import encode
 from agent_profile.onec.editing.xml_nodes import Node, nil, node
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.generated_types import Steps
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import CREATABLE, MEMBER_ORDER, Layout, layout_of
 from agent_profile.onec.schema.naming import metadata_name, with_prefix

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.onec.schema.versions import version_numbers
 
 NAMESPACES = {
     "app": "http://v8.1c.ru/8.2/managed-application/core",
@@ -120,8 +121,3 @@ def descriptor(description: Node, format_version: str) -> Node:
     prefixes = f"app cfg cmi ent lf {palette} style sys v8 v8ui web win xen xpr xr xs xsi"
     declared = namespaces("http://v8.1c.ru/8.3/MDClasses", prefixes)
     return node("MetaDataObject", description, attributes=declared | {"version": format_version})
-
-
-def version_numbers(text: str) -> tuple[int, ...]:
-    """``2.20`` or ``Version8_3_24`` as numbers."""
-    return tuple(map(int, re.findall(r"[0-9]{1,6}", text)))

@@ -1,6 +1,5 @@
 """One tree of sources: a main configuration, an extension, or an external processor or report."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -13,6 +12,7 @@ from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.records import Listed, Record
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.versions import version_numbers
 
 _ROOT_KINDS = {"processor": kinds.EXTERNAL_DATA_PROCESSOR, "report": kinds.EXTERNAL_REPORT}
 
@@ -93,7 +93,7 @@ class Container:
     def compatibility(self) -> tuple[int, ...] | None:
         """Such as ``(8, 3, 24)``; None if no mode is set."""
         name = "ConfigurationExtensionCompatibilityMode" if self.kind == "extension" else "CompatibilityMode"
-        return tuple(map(int, re.findall(r"\d{1,6}", self.root.text(name)))) or None
+        return version_numbers(self.root.text(name)) or None
 
     def names(self, kind: Kind | str) -> tuple[str, ...]:
         root, known = self.root, kinds.find(kind)

@@ -13,12 +13,12 @@ from agent_profile.host.text import decode, unix_lines
 from agent_profile.onec.checks import extensions as rules
 from agent_profile.onec.checks.batch import Progress, check_files, source_files
 from agent_profile.onec.editing.extensions.adoption import refresh_property
-from agent_profile.onec.editing.extensions.mismatches import Mismatch, mismatches
 from agent_profile.onec.editing.extensions.rebasing import Outcome, rebase_module
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.semantic.extensions.mismatches import Mismatch, mismatches
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 from agent_profile.project.editing.editor import Editor
 

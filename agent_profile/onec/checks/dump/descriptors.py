@@ -8,15 +8,15 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.checks.dump import references
 from agent_profile.onec.checks.dump.reporting import report
 from agent_profile.onec.checks.source import Source
-from agent_profile.onec.editing.identity import Steps, generated_types
-from agent_profile.onec.editing.xml_nodes import version_numbers
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.xmlfile import Element, every, first, local, text, text_of
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.generated_types import Steps, generated_types
 from agent_profile.onec.schema.layouts import MEMBER_ORDER, layout_of
 from agent_profile.onec.schema.properties import PROPERTIES, Property
+from agent_profile.onec.schema.versions import version_numbers
 
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _NEWEST_KNOWN_FORMAT = (2, 20)

@@ -6,11 +6,11 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.onec.checks.dump import descriptors, forms, references, roles, uuids
 from agent_profile.onec.checks.dump.reporting import RULE, report
 from agent_profile.onec.checks.source import Source
-from agent_profile.onec.editing.xml_nodes import version_numbers
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.xmlfile import every, local
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.versions import version_numbers
 
 RULES = tuple(RULE.values())
 

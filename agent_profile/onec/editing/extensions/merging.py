@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from difflib import SequenceMatcher
 
 from agent_profile.host import line_diff
-from agent_profile.onec.editing.extensions.controlled import Change, ControlledCopy, significant
+from agent_profile.onec.semantic.extensions.controlled import Change, ControlledCopy, significant
 
 # Lines that occur everywhere, so that alone they say nothing about a place.
 _COMMONPLACE = re.compile(r"(?:Конец\w+|End\w+|Иначе|Else|Попытка|Try|Исключение|Except|Возврат|Return|[|/)])*;?", re.I)

@@ -6,8 +6,8 @@ from typing import Literal
 
 from agent_profile.host import line_diff
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.extensions.controlled import Change, ControlledCopy, body_lines, significant
 from agent_profile.onec.editing.extensions.merging import merge
+from agent_profile.onec.semantic.extensions.controlled import Change, ControlledCopy, body_lines, significant
 from agent_profile.onec.syntax.bsl.lexer import tokenize
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 

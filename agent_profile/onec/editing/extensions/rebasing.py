@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from agent_profile.host import line_diff
-from agent_profile.onec.editing.extensions import controlled, execution, signatures
+from agent_profile.onec.editing.extensions import signatures
 from agent_profile.onec.editing.extensions.merging import Conflict, Merge, merge
 from agent_profile.onec.schema.kinds import ModuleKind
+from agent_profile.onec.semantic.extensions import controlled, execution
+from agent_profile.onec.semantic.extensions.parameters import is_outdated
 from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 from agent_profile.onec.syntax.bsl.parser import parse
 
@@ -85,7 +87,7 @@ def _with_differences(outcome: Outcome, text: str, rewritten: str) -> Outcome:
 
 def _refresh(text: str, method: Method, _: str, original: Method | None, english: bool) -> tuple[Outcome | None, str]:
     """No original is no fault here: an object's event may have no handler in the base."""
-    if original is None or not signatures.is_outdated(method, original):
+    if original is None or not is_outdated(method, original):
         return None, ""
     if method.end == method.body_end:
         return Outcome(method, "unclosed"), ""
@@ -108,7 +110,7 @@ def _rebase(
         return Outcome(method, "markers"), ""
     new_body = controlled.body_lines(base_text, original)
     is_current = copy.vendor == controlled.significant(new_body)
-    if is_current and not signatures.is_outdated(method, original):
+    if is_current and not is_outdated(method, original):
         return None, ""
     merged = Merge(controlled.body_lines(text, method)) if is_current else merge(copy, new_body)
     if merged.conflicts:

@@ -1,8 +1,9 @@
-"""An interceptor's parameters, which must follow those of the method that it intercepts."""
+"""Writing an interceptor's parameters, and bringing them up to those of the method that it intercepts."""
 
 from dataclasses import dataclass, replace
 
 from agent_profile.host.paths import fold
+from agent_profile.onec.semantic.extensions.parameters import are_in_place, parameter_keys
 from agent_profile.onec.syntax.bsl.lexer import Tokens, tokenize
 from agent_profile.onec.syntax.bsl.outline import Method, Parameter
 
@@ -39,19 +40,13 @@ def header_with(text: str, method: Method, parameters: tuple[Parameter, ...], en
     return text[method.header_start : opening + 1] + listed + text[closing : method.body_start]
 
 
-def is_outdated(method: Method, original: Method) -> bool:
-    """Names are free, but another count, the same name at another place, or another «Знач» is a changed signature."""
-    by_value = [[one.by_value for one in side.parameters] for side in (method, original)]
-    return by_value[0] != by_value[1] or not _in_place(method, original)
-
-
 def refreshed(text: str, method: Method, original: Method, english: bool) -> str:
     """The method with the original's parameters, which its ``ПродолжитьВызов`` calls pass on."""
-    if _in_place(method, original):
+    if are_in_place(method, original):
         pairs = zip(method.parameters, original.parameters, strict=True)
         parameters = tuple(replace(ours, by_value=theirs.by_value) for ours, theirs in pairs)
         return header_with(text, method, parameters, english) + text[method.body_start : method.end]
-    ours, theirs = _names(method), _names(original)
+    ours, theirs = parameter_keys(method), parameter_keys(original)
     tokens = tokenize(text, method.body_start, method.body_end)
     calls = _proceeding_calls(text, tokens)
     pieces, copied = [header_with(text, method, original.parameters, english)], method.body_start
@@ -74,19 +69,8 @@ def refreshed(text: str, method: Method, original: Method, english: bool) -> str
 
 def orphans(lines: list[str], method: Method, original: Method) -> tuple[str, ...]:
     """The parameters that ``lines`` use and the original no longer has."""
-    gone = {*_names(method)} - {*_names(original)}
+    gone = {*parameter_keys(method)} - {*parameter_keys(original)}
     return tuple(dict.fromkeys(_used(tokenize("\n".join(lines)), gone)))
-
-
-def _names(method: Method) -> list[str]:
-    return [fold(one.name) for one in method.parameters]
-
-
-def _in_place(method: Method, original: Method) -> bool:
-    ours, theirs = _names(method), _names(original)
-    return len(ours) == len(theirs) and all(
-        one == other or one not in theirs for one, other in zip(ours, theirs, strict=True)
-    )
 
 
 def _used(tokens: Tokens, names: set[str]) -> list[str]:

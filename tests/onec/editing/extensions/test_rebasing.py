@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_profile.onec.editing.extensions.controlled import BrokenMarkers, read_copy, significant
 from agent_profile.onec.editing.extensions.merging import merge
 from agent_profile.onec.editing.extensions.method_changes import module_steps
 from agent_profile.onec.editing.extensions.rebasing import rebase_module
+from agent_profile.onec.semantic.extensions.controlled import BrokenMarkers, read_copy, significant
 
 
 def body(sketch):
