@@ -27,6 +27,7 @@ class Turn(Supervisor):
         self.id = identifier or uuid.uuid4().hex[:12]
         self.reply = ""
         self.ending: events.Ending = "failed"
+        self.errors_left = 0  # Those that its changes brought in, counted once it is over.
         self.agent = session.agent(self)
         records = session.project.checkpoints.records() if identifier else ()
         earlier = combined([record for record in records if record.origin.turn == identifier])
