@@ -1,13 +1,9 @@
 """Checking many files, in several processes when that pays."""
 
 import os
-import signal
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from contextlib import redirect_stderr
-from functools import cache
-from multiprocessing import get_context
+from collections import deque
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -15,6 +11,7 @@ import psutil
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.collector import no_collections
+from agent_profile.host.worker_pool import run_in_workers, usable_cores
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.registry import check_path, is_checked
 from agent_profile.onec.checks.source import SUFFIXES
@@ -23,13 +20,13 @@ from agent_profile.onec.metadata.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 """Told the files done and the total. It may raise to stop the run."""
+_Chunk = tuple[int, list[Path]]  # Its number, which keeps the findings in the files' order, and its files.
 
 _NEVER_SOURCES = frozenset({"node_modules", "oscript_modules", "__pycache__", "site-packages", "venv"})
 _CHUNK_FILES = 100
 _FILES_PER_WORKER = 800
 _MAX_WORKERS = 4
 _LARGE_RUN_FILES = 20_000
-_WINDOWS_POOL_LIMIT = 61
 _WORKER_BYTES = 700 * 2**20
 
 
@@ -52,41 +49,34 @@ def check_files(
     workspace: Workspace, files: list[Path], *, jobs: int = 1, progress: Progress | None = None
 ) -> list[Finding]:
     """``jobs`` is the number of processes; 0 chooses it from the work, the cores and the free memory."""
-    chunks = [files[start : start + _CHUNK_FILES] for start in range(0, len(files), _CHUNK_FILES)]
-    workers = min(jobs or _affordable_workers(len(files)), len(chunks), _WINDOWS_POOL_LIMIT)
+    chunks = deque(enumerate(files[start : start + _CHUNK_FILES] for start in range(0, len(files), _CHUNK_FILES)))
+    workers = min(jobs or _affordable_workers(len(files)), len(chunks))
     view = workspace.snapshot()
-    if workers < 2 or view.files.overlay:
-        return _collect((_check_chunk(view, chunk) for chunk in chunks), len(files), progress)
-    # Starting the pool hands on stderr's descriptor, which the stand-in of a full-screen interface lacks.
-    with redirect_stderr(sys.__stderr__):
-        pool = ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        futures = [pool.submit(_check_in_worker, workspace.root, workspace.hints, chunk) for chunk in chunks]
-        return _collect((future.result() for future in futures), len(files), progress)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    by_chunk: dict[int, list[Finding]] = {}
+
+    def done(chunk: _Chunk, findings: list[Finding]) -> None:
+        by_chunk[chunk[0]] = findings
+        if progress:
+            progress(min(len(by_chunk) * _CHUNK_FILES, len(files)), len(files))
+
+    if workers > 1 and not view.files.overlay:
+        run_in_workers(workers, partial(_chunk_checker, workspace.root, workspace.hints), chunks, done)
+    for chunk in chunks:
+        done(chunk, _check_chunk(view, chunk))
+    return [finding for number in sorted(by_chunk) for finding in by_chunk[number]]
 
 
 def _affordable_workers(files: int) -> int:
     # Each worker comes to hold the metadata, so a large configuration gets fewer and stays under 2 GB.
     most = _MAX_WORKERS if files < _LARGE_RUN_FILES else _MAX_WORKERS // 2
     by_memory = psutil.virtual_memory().available // _WORKER_BYTES
-    return max(1, min(files // _FILES_PER_WORKER, os.cpu_count() or 1, by_memory, most))
-
-
-def _collect(results: Iterator[list[Finding]], total: int, progress: Progress | None) -> list[Finding]:
-    findings: list[Finding] = []
-    for done, found in enumerate(results, 1):
-        findings += found
-        if progress:
-            progress(min(done * _CHUNK_FILES, total), total)
-    return findings
+    return max(1, min(files // _FILES_PER_WORKER, usable_cores(), by_memory, most))
 
 
 @no_collections()
-def _check_chunk(workspace: Workspace, files: list[Path]) -> list[Finding]:
+def _check_chunk(workspace: Workspace, chunk: _Chunk) -> list[Finding]:
     findings = []
-    for path in files:
+    for path in chunk[1]:
         try:
             findings += check_path(workspace, path)
         except Exception as error:  # A fault in one check must not cost the results for twenty thousand files.
@@ -95,10 +85,5 @@ def _check_chunk(workspace: Workspace, files: list[Path]) -> list[Finding]:
     return findings
 
 
-@cache
-def _worker_workspace(root: Path, hints: tuple[Path, ...]) -> Workspace:
-    return Workspace.open(root, hints).snapshot()
-
-
-def _check_in_worker(root: Path, hints: tuple[Path, ...], files: list[Path]) -> list[Finding]:
-    return _check_chunk(_worker_workspace(root, hints), files)
+def _chunk_checker(root: Path, hints: tuple[Path, ...]) -> Callable[[_Chunk], list[Finding]]:
+    return partial(_check_chunk, Workspace.open(root, hints).snapshot())

@@ -11,11 +11,10 @@ from filelock import FileLock, Timeout
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host import paths
+from agent_profile.host import children, paths
 from agent_profile.onec.index import (
     access,
     call_graph,
-    children,
     extensions,
     lexicons,
     lifecycle,

@@ -1,9 +1,7 @@
-"""Reading a batch of files into the index. Run as a program, it is a worker that takes batches on its input."""
+"""Reading a batch of files into the index."""
 
-import json
 import os
 import sqlite3
-import sys
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -222,16 +220,3 @@ def _promised(tree: Tree, layout: Layout, record: Record, descriptor: str) -> li
     if tree.kind == "main" and (is_form or record.kind is kinds.ROLE):
         promised.append((*layout.content, layout.form if is_form else layout.rights))
     return ["/".join((*folder, *parts)) for parts in promised]
-
-
-def _serve() -> None:
-    """The first line names the index and its containers; each next one is a batch, answered by an empty line."""
-    path, containers = json.loads(sys.stdin.buffer.readline())
-    loader = Loader(store.connect(path), {number: Tree(*fields) for number, fields in containers})
-    for line in sys.stdin.buffer:
-        loader.load([Job(*fields) for fields in json.loads(line)])
-        os.write(sys.stdout.fileno(), b"\n")
-
-
-if __name__ == "__main__":
-    _serve()

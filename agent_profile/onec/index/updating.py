@@ -5,8 +5,10 @@ import sys
 from collections import deque
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import astuple
+from functools import partial
 from pathlib import Path
 
+from agent_profile.host.worker_pool import run_in_workers, take
 from agent_profile.onec.index import store, workers
 from agent_profile.onec.index.sources import Job, Role, Stamp, Tree, Walk, classify, may_matter, object_of
 from agent_profile.onec.metadata.containers import Container
@@ -142,7 +144,7 @@ class Update:
             batches[-1].append(job)
             room -= weight
 
-        def done(batch: list[Job]) -> None:
+        def done(batch: list[Job], _: None = None) -> None:
             finished.append(sum(weights[job] for job in batch))
             if progress:
                 progress(sum(finished), total)
@@ -152,16 +154,17 @@ class Update:
             from agent_profile.onec.index.loading import Loader
 
             loader = Loader(self.database, self.trees)
-            while batch := workers.take(batches):
+            for batch in take(batches):
                 loader.load(batch)
                 done(batch)
 
         done([])
         count = workers.worth_starting(total)
+        prepare = partial(workers.batch_loader, self.location, self.trees)
         if self.alone and count > 1:
-            workers.run(count - 1, self.location, self.trees, batches, done, load_here)
+            run_in_workers(count - 1, prepare, batches, done, load_here)
         elif count and not self.alone:
-            workers.run(count, self.location, self.trees, batches, done, None)
+            run_in_workers(count, prepare, batches, done)
         if batches:
             load_here()
 

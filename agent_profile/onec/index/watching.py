@@ -12,7 +12,7 @@ import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from agent_profile.onec.index import children
+from agent_profile.host import children
 
 _QUIET_MS = 50
 _LONGEST_BURST_MS = 1000

@@ -18,6 +18,7 @@ from agent_profile.onec.platform.infobases import Infobase, exclusive
 from agent_profile.onec.platform.logs import Message
 from agent_profile.onec.platform.operations import Operation
 from agent_profile.onec.platform.outcome import Outcome, Tolerance
+from agent_profile.project.base_role import refuse_production
 from agent_profile.project.delivery import settings
 from agent_profile.project.delivery.steps import Report, Request, Skipped, Step, Stopped
 from agent_profile.project.project import Project
@@ -124,7 +125,7 @@ def _worth_showing(message: Message, outcome: Outcome) -> bool:
 def on_project_base(project: Project, request: Request, report: Report, *, changes: bool) -> Iterator[Delivery]:
     """The base of ``.dev.env``, which must exist. One with the role ``prod`` is never changed."""
     if changes:
-        settings.refuse_production(project)
+        refuse_production(project)
     base = settings.infobase(project, dry=request.dry)
     report.target = settings.describe_target(project, dry=request.dry)
     with _opened(project, request, report, base, own_base=True) as delivery:

@@ -16,6 +16,7 @@ from agent_profile.onec.container.extraction import extract_modules, what_is_mis
 from agent_profile.onec.container.package import open_package
 from agent_profile.onec.metadata.discovery import ROOT_ENTRIES
 from agent_profile.onec.platform import operations
+from agent_profile.project.base_role import refuse_production
 from agent_profile.project.delivery import history, settings
 from agent_profile.project.delivery.delivery import Delivery, on_new_base, on_project_base
 from agent_profile.project.delivery.dumping import dump_whole, installed_extensions, source_folder
@@ -102,7 +103,7 @@ def _base_to_create(project: Project) -> Path | None:
     base = settings.infobase(project)
     if base.kind == "server" or base.has_database():
         return None
-    settings.refuse_production(project)
+    refuse_production(project)
     return Path(base.location)
 
 

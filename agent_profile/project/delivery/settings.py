@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from agent_profile.core.catalogue import phrase, t
-from agent_profile.core.errors import Refused, UserError
+from agent_profile.core.errors import UserError
 from agent_profile.host import paths
 from agent_profile.onec.platform.command_line import extra_arguments
 from agent_profile.onec.platform.discovery import (
@@ -18,10 +18,10 @@ from agent_profile.onec.platform.driver import Options
 from agent_profile.onec.platform.infobases import DATABASE_FILE, Infobase, listed_bases, parse_connection
 from agent_profile.onec.platform.repository import Repository
 from agent_profile.onec.platform.versions import dotted, parse_version
+from agent_profile.project.base_role import base_role
 from agent_profile.project.project import Project
 
 _ARGUMENT_KEYS = ("PLATFORM_ARGS", "IBCMD_ARGS")
-_ROLES = ("dev", "test", "prod", "")
 
 
 class NoPlatform(UserError):
@@ -76,14 +76,9 @@ def infobase(project: Project, *, dry: bool = False) -> Infobase:
 def describe_target(project: Project, *, dry: bool = False) -> str:
     """What a person is shown before a base is changed."""
     base = infobase(project, dry=dry)
-    role = project.env.choice("INFOBASE_ROLE", _ROLES, "") or t("delivery.role_unset")
+    role = base_role(project) or t("delivery.role_unset")
     kind = phrase(f"delivery.kind_{base.kind}")
     return t("delivery.target", base=base.location, kind=kind, user=base.user or "—", role=role)
-
-
-def refuse_production(project: Project) -> None:
-    if project.env.choice("INFOBASE_ROLE", _ROLES, "") == "prod":
-        raise Refused(phrase("delivery.production"))
 
 
 def release_folder(project: Project) -> Path:

@@ -13,7 +13,7 @@ from agent_profile.host import secrets
 from agent_profile.host.formats import require_version
 from agent_profile.host.profile import project_state
 from agent_profile.onec.live.publication import Publication
-from agent_profile.project.delivery.settings import refuse_production
+from agent_profile.project.base_role import refuse_production
 from agent_profile.project.project import Project
 
 URL = "INFOBASE_PUBLISH_URL"

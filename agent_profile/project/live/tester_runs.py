@@ -14,7 +14,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import relative
 from agent_profile.host.profile import home
 from agent_profile.onec.live.tester import Runner, ScriptResult
-from agent_profile.project.delivery.settings import refuse_production
+from agent_profile.project.base_role import refuse_production
 from agent_profile.project.live import ui_tests
 from agent_profile.project.live.base import Journal
 from agent_profile.project.project import Project

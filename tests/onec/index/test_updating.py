@@ -8,7 +8,8 @@ import pytest
 from filelock import FileLock
 
 from agent_profile.core.errors import UserError
-from agent_profile.onec.index import children, store, updating, workers
+from agent_profile.host import children
+from agent_profile.onec.index import store, updating, workers
 from agent_profile.onec.index.answers import Problem
 from agent_profile.onec.index.index import Index
 from tests.support.indexed import common, indexed, replace, write

@@ -1,4 +1,4 @@
-"""The index's helper processes, which talk in lines of JSON and end when their input closes.
+"""Child processes that run one of our own modules, and end when their input closes.
 
 They are plain child processes and not ``multiprocessing``: that imports the program's main module again in each
 of them, fails under a TUI that has replaced ``sys.stderr``, and leaves them behind when the parent is killed.
@@ -31,6 +31,7 @@ def start(module: str) -> "subprocess.Popen[bytes]":
 
 
 def send(child: "subprocess.Popen[bytes]", message: object) -> None:
+    """One line of JSON."""
     assert child.stdin
     child.stdin.write(json.dumps(message).encode() + b"\n")
     child.stdin.flush()
