@@ -28,6 +28,7 @@ from agent_profile.project.delivery.fingerprint import DUMP_INFO, Stamp, fingerp
 from agent_profile.project.delivery.source_sync import plan_moves, refuse_uncommitted, with_dump_info
 from agent_profile.project.delivery.steps import Report, Request, Step
 from agent_profile.project.project import Project
+from agent_profile.project.source_folders import source_folder
 
 OBJECT_LIST = "repoobjects.txt"
 
@@ -62,21 +63,6 @@ async def dump_listed(project: Project, objects: Sequence[str], extension: str, 
     with on_project_base(project, request, report, changes=False) as delivery:
         await (dump_objects(delivery, names, extension) if names else dump_whole(delivery, [extension]))
     return report
-
-
-def source_folder(project: Project, extension: str) -> Path:
-    workspace, env = project.workspace.snapshot(), project.env
-    main = env.location("EXPORT_PATH") or (workspace.main.path if workspace.main else project.root)
-    known = [one for one in workspace.containers if fold(targets.extension_of(one)) == fold(extension)]
-    known = [one for one in known if not one.is_external]
-    if known and known[0].format != "designer":
-        raise UserError(phrase("binary.edt_sources", path=known[0].path))
-    if not extension:
-        if any(one.path == main for one in workspace.extensions):
-            raise UserError(phrase("delivery.folder_has_extension", path=main))
-        return main
-    usual = main.parent / "cfe" if main.name == "cf" and main != project.root else project.root / "cfe"
-    return known[0].path if known else (env.location("EXTENSIONS_PATH") or usual) / extension
 
 
 def full_name(project: Project, typed: str) -> str:

@@ -19,10 +19,11 @@ from agent_profile.onec.platform import operations
 from agent_profile.project.base_role import refuse_production
 from agent_profile.project.delivery import history, settings
 from agent_profile.project.delivery.delivery import Delivery, on_new_base, on_project_base
-from agent_profile.project.delivery.dumping import dump_whole, installed_extensions, source_folder
+from agent_profile.project.delivery.dumping import dump_whole, installed_extensions
 from agent_profile.project.delivery.source_sync import refuse_uncommitted
 from agent_profile.project.delivery.steps import Report, Request, Step
 from agent_profile.project.project import Project
+from agent_profile.project.source_folders import source_folder
 
 Source = Literal["from-ib", "from-cf", "from-cfe", "from-dt"]
 

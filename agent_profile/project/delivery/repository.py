@@ -13,10 +13,11 @@ from agent_profile.project.delivery import settings, targets
 from agent_profile.project.delivery.base_state import read_state, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery, on_project_base
 from agent_profile.project.delivery.deploy import load_and_apply
-from agent_profile.project.delivery.dumping import dump_objects, dump_whole, full_name, source_folder
+from agent_profile.project.delivery.dumping import dump_objects, dump_whole, full_name
 from agent_profile.project.delivery.source_sync import refuse_uncommitted
 from agent_profile.project.delivery.steps import Report, Request, Step, Stopped
 from agent_profile.project.project import Project
+from agent_profile.project.source_folders import source_folder
 
 Action = Literal["lock", "update", "commit", "unlock"]
 

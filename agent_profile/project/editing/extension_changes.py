@@ -20,10 +20,10 @@ from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import identifier, metadata_name, name_words
 from agent_profile.onec.syntax.bsl.outline import InterceptKind
-from agent_profile.project.delivery.dumping import source_folder
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
 from agent_profile.project.placement import place
+from agent_profile.project.source_folders import source_folder
 
 _DATA_PARTS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION, kinds.ENUM_VALUE)
 
