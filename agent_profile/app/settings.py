@@ -7,10 +7,10 @@ from agent_profile.agent.compaction import Compaction
 from agent_profile.agent.guards import Limits
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.files import read_json
 from agent_profile.host.formats import require_version
 from agent_profile.host.json_edit import set_value
 from agent_profile.host.profile import home
+from agent_profile.host.typed_json import read_typed
 from agent_profile.project.project import Project
 
 Value = TypeVar("Value", bool, int, str, list[Any], dict[str, Any])
@@ -39,10 +39,10 @@ class Settings:
         self.reload()
 
     def reload(self) -> None:
-        own = read_json(self.project_path)
+        own = read_typed(self.project_path)
         self.inert = [] if not own or self._project.trusted else sorted(own.keys() - HARMLESS)
         usable = {key: value for key, value in own.items() if key not in self.inert}
-        self._layers = [(self.project_path, usable), (self.path, read_json(self.path))]
+        self._layers = [(self.project_path, usable), (self.path, read_typed(self.path))]
         for path, layer in self._layers:
             require_version(path, layer.get("formatVersion"), FORMAT_VERSION)
 

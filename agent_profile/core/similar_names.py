@@ -20,3 +20,18 @@ def closest(word: str, candidates: Iterable[str], limit: int = 3) -> list[str]:
 
 def _key(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold().replace("ё", "е")
+
+
+def misspelt(key: str, known: Iterable[str]) -> str:
+    """The known key that ``key`` misses by letter case, separators or one slip of the finger; else empty."""
+    names = list(known)
+    if key in names or not names:
+        return ""
+    from rapidfuzz.distance import OSA
+
+    distance, name = min((OSA.distance(_letters(key), _letters(name)), name) for name in names)
+    return name if distance == 0 or (distance == 1 and len(name) > 3) else ""
+
+
+def _letters(key: str) -> str:
+    return "".join(filter(str.isalnum, _key(key)))

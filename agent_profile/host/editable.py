@@ -1,7 +1,5 @@
 """A text file edited as plain LF text, and written back with every untouched byte as it was."""
 
-import codecs
-import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -9,10 +7,10 @@ from pathlib import Path
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.line_diff import opcodes
-from agent_profile.host.text import encoding_of, read_bytes, unix_lines
+from agent_profile.host.text import LINE_END, STRAY_BYTE, decoded, read_bytes, unix_lines
 
 _BOM = "\ufeff"
-_LINE_END = re.compile(r"\r?\n")
+_UNREADABLE = "\ufffd"
 
 
 @dataclass(frozen=True)
@@ -27,17 +25,13 @@ class Editable:
 
     @classmethod
     def of(cls, path: Path, data: bytes, *, newline: str = "\n") -> "Editable":
-        encoding = encoding_of(data)
-        if encoding is None:
+        content = decoded(data)
+        if content is None:
             raise UserError(phrase("host.not_text", path=path))
-        # Two codecs hide the BOM and its byte order, which must be written back; ASCII grows into UTF-8.
-        utf16 = "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
-        encoding = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16": utf16}.get(encoding, encoding)
-        try:
-            raw = data.decode(encoding)
-        except UnicodeError as error:
-            raise UserError(phrase("host.damaged_text", path=path, encoding=encoding)) from error
-        return cls(path, raw.removeprefix(_BOM), encoding, raw.startswith(_BOM), newline)
+        if content.damaged_line and content.encoding != "utf-8":
+            line = content.damaged_line
+            raise UserError(phrase("host.damaged_text", path=path, line=line, encoding=content.encoding))
+        return cls(path, content.raw.removeprefix(_BOM), content.encoding, content.raw.startswith(_BOM), newline)
 
     @classmethod
     def read(cls, path: Path) -> "Editable":
@@ -46,12 +40,19 @@ class Editable:
 
     @cached_property
     def text(self) -> str:
+        return STRAY_BYTE.sub(_UNREADABLE, self._with_stray_bytes)
+
+    @cached_property
+    def _with_stray_bytes(self) -> str:
         return unix_lines(self.raw)
 
     @cached_property
+    def _ends(self) -> list[str]:
+        return LINE_END.findall(self.raw)
+
+    @cached_property
     def usual_newline(self) -> str:
-        ends = self.raw.count("\n")
-        return self.newline if not ends else "\r\n" if self.raw.count("\r\n") * 2 >= ends else "\n"
+        return max(("\r\n", "\n", "\r\r\n", "\r"), key=self._ends.count) if self._ends else self.newline
 
     def rewritten(self, text: str) -> bytes:
         """The file with new content. Lines that stay keep their bytes."""
@@ -62,15 +63,26 @@ class Editable:
         replacement = unix_lines(replacement)
         if start == 0:
             replacement = replacement.removeprefix(_BOM)
-        ends = _LINE_END.findall(self.raw)
         first = self.text.count("\n", 0, start)
         old, new = self.text[start:end].split("\n"), replacement.split("\n")
         last = first + len(old) - 1
-        new_ends = self._line_ends(old, new, ends[first : last + 1])
-        middle = "".join(line + ending for line, ending in zip(new, [*new_ends[:-1], ""], strict=True))
-        head = self.raw[: start + ends[:first].count("\r\n")]
-        tail = self.raw[end + ends[:last].count("\r\n") :]
-        return self._encode(head + middle + tail)
+        new_ends = self._line_ends(old, new, self._ends[first : last + 1])
+        stored = self._with_stray_bytes
+        if STRAY_BYTE.search(stored, start, end):
+            new = self._restored(stored[start:end].split("\n"), old, new, first)
+        lines = (stored[:start] + "\n".join(new) + stored[end:]).split("\n")
+        return self._encode(_joined(lines, [*self._ends[:first], *new_ends[:-1], *self._ends[last:], ""]))
+
+    def _restored(self, stored: list[str], old: list[str], new: list[str], first: int) -> list[str]:
+        """``new`` with the stray bytes of the lines that stay. A line that has some is kept, typed anew or dropped."""
+        result: list[str] = []
+        for tag, old_start, old_end, new_start, new_end in opcodes(old, new):
+            lines = stored[old_start:old_end] if tag == "equal" else new[new_start:new_end]
+            if tag != "equal" and any(_UNREADABLE in line for line in lines):
+                line = first + old_start + 1
+                raise UserError(phrase("host.damaged_text", path=self.path, line=line, encoding=self.encoding))
+            result += lines
+        return result
 
     def _line_ends(self, old: list[str], new: list[str], ends: list[str]) -> list[str]:
         """Designer writes CRLF around elements and LF inside them, so a new line ends as its neighbour does."""
@@ -87,9 +99,18 @@ class Editable:
         return result
 
     def _encode(self, raw: str) -> bytes:
+        errors = "surrogateescape" if STRAY_BYTE.search(self.raw) else "strict"
         try:
-            return ((_BOM if self.bom else "") + raw).encode(self.encoding)
+            return ((_BOM if self.bom else "") + raw).encode(self.encoding, errors)
         except UnicodeEncodeError as error:
             character = ascii(error.object[error.start])
             message = phrase("host.cannot_encode", path=self.path, encoding=self.encoding, character=character)
             raise UserError(message) from error
+
+
+def _joined(lines: list[str], ends: list[str]) -> str:
+    for at in reversed(range(len(lines) - 1)):
+        # A lone CR and the LF of an empty line below it would make one line end.
+        if ends[at] == "\r" and not lines[at + 1] and ends[at + 1] in ("\n", "\r\n"):
+            ends[at] = ends[at + 1]
+    return "".join(line + ending for line, ending in zip(lines, ends, strict=True))

@@ -66,8 +66,11 @@ _remove_leftovers_once = functools.lru_cache(1024)(remove_leftovers)
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    """A JSON object that a person may have edited: comments and trailing commas pass. No file is ``{}``."""
-    text = read_text(path) if path.exists() else ""
+    """A JSON object that the program wrote; ``typed_json`` reads what people write. No file is ``{}``."""
+    return json_object(path, read_text(path) if path.exists() else "")
+
+
+def json_object(path: Path, text: str) -> dict[str, Any]:
     try:
         _refuse_lone_backslash(path, text)
         value = parse_json(text) if re.sub(r"//.*", "", text).strip() else {}

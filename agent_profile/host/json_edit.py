@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_profile.host.editable import Editable
-from agent_profile.host.files import JSON_TOKEN, parse_json, read_json, write_atomic
+from agent_profile.host.files import JSON_TOKEN, parse_json, write_atomic
 from agent_profile.host.locks import in_turn
+from agent_profile.host.typed_json import read_typed
 
 REMOVE = object()
 
@@ -29,7 +30,7 @@ def set_value(path: Path, keys: Sequence[str], value: object, *, private: bool =
 
 
 def with_value(path: Path, keys: Sequence[str], value: object) -> bytes:
-    read_json(path)  # A broken file is reported, not overwritten.
+    read_typed(path)  # A broken file is reported, not overwritten.
     file = Editable.read(path)
     text = file.text if _tokens(file.text, 0) else file.text + "{}\n"
     return file.rewritten(_edit(text, _tokens(text, 0)[0].start(), keys, value, 1))

@@ -7,7 +7,7 @@ from typing import Any
 
 from agent_profile.core.changes import Changes
 from agent_profile.host.paths import relative
-from agent_profile.host.text import encoding_of, unix_lines
+from agent_profile.host.text import decoded, unix_lines
 
 _EXACT_CELLS = 10**8
 
@@ -69,8 +69,8 @@ def _moves(changes: Changes) -> dict[Path, Path]:
 def _lines(data: bytes | None) -> list[str] | None:
     if not data:
         return []
-    encoding = encoding_of(data)
-    return unix_lines(data.decode(encoding, "replace")).removesuffix("\n").split("\n") if encoding else None
+    content = decoded(data)
+    return unix_lines(content.text).removesuffix("\n").split("\n") if content else None
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[str]:

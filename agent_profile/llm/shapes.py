@@ -6,7 +6,7 @@ from typing import Any
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.host.files import read_json
+from agent_profile.host.typed_json import read_typed
 
 # A dict lists known fields ("*" is any other, "!" marks a required one), a list holds items, a tuple is a choice.
 # ``int`` is a whole number above zero and ``float`` any number from zero up.
@@ -49,7 +49,7 @@ _NAMES = {str: '"…"', bool: "true/false", int: "1, 2, 3…", float: "0, 0.5, 1
 
 
 def read_checked(path: Path, shape: Json) -> Json:
-    value = read_json(path)
+    value = read_typed(path)
     _check(value, shape, path, "")
     return value
 

@@ -15,7 +15,7 @@ from agent_profile.host import paths, secrets
 from agent_profile.host.editable import Editable
 from agent_profile.host.files import write_atomic
 from agent_profile.host.locks import in_turn
-from agent_profile.host.text import read_text
+from agent_profile.host.text import read_exact
 
 NAME = ".dev.env"
 
@@ -36,7 +36,7 @@ class DevEnv:
     @classmethod
     def read(cls, root: Path, name: str = NAME) -> "DevEnv":
         path = root / name
-        bindings = _parse(path, read_text(path)) if path.is_file() else []
+        bindings = _parse(path, read_exact(path)) if path.is_file() else []
         values = {item.key.upper(): _value(item) for item in bindings if item.key}
         secrets.remember_named(values)
         secrets.remember_inside(values)
@@ -103,7 +103,7 @@ def _parse(path: Path, text: str) -> list[Binding]:
         # An unclosed quote would swallow the keys below it, and a mangled key would silently set nothing.
         line = item.original.line + source[: len(source) - len(source.lstrip())].count("\n")
         if item.error or "\n" in (item.value or "") or (item.key and not _KEY.fullmatch(item.key)):
-            key = "project.appended_line" if re.search("[\0\ufeff]", source) else "project.broken_line"
+            key = "project.appended_line" if "\ufeff" in source else "project.broken_line"
             raise UserError(phrase(key, path=path, line=line))
         if item.key and _LOOKALIKE.search(item.key.upper()):
             raise UserError(phrase("project.mixed_key", path=path, line=line, key=item.key))

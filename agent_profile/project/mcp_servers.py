@@ -7,9 +7,9 @@ from pathlib import Path
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.host.files import read_json
 from agent_profile.host.mcp.config import ServerConfig, literal_token
 from agent_profile.host.profile import bundled, home
+from agent_profile.host.typed_json import read_typed
 from agent_profile.project.project import Project
 
 # The .dev.env key that switches a well-known server off, or makes it required.
@@ -87,7 +87,7 @@ def configured(project: Project, extra: Json | None = None) -> Servers:
 def fragments() -> dict[str, Json]:
     """Every shipped entry by server name. They say which tools only read."""
     files = sorted(bundled("mcp.optional").glob("*.json"))
-    return {name: entry for path in files for name, entry in read_json(path).items() if isinstance(entry, dict)}
+    return {name: entry for path in files for name, entry in read_typed(path).items() if isinstance(entry, dict)}
 
 
 def _variables(project: Project) -> dict[str, str]:
@@ -98,7 +98,7 @@ def _variables(project: Project) -> dict[str, str]:
 
 def listed_in(path: Path) -> dict[str, Json]:
     """The entries of one file, as they are written."""
-    listed = read_json(path).get("mcpServers", {})
+    listed = read_typed(path).get("mcpServers", {})
     if not isinstance(listed, dict) or not all(isinstance(entry, dict) for entry in listed.values()):
         raise UserError(phrase("app.bad_setting", path=path, key="mcpServers", kind=phrase("app.type_dict")))
     return listed
@@ -106,7 +106,7 @@ def listed_in(path: Path) -> dict[str, Json]:
 
 def _entries(path: Path, servers: Servers) -> dict[str, Json]:
     try:
-        listed, settings = listed_in(path), read_json(path).get("settings")
+        listed, settings = listed_in(path), read_typed(path).get("settings")
     except UserError as error:
         servers.problems[path.as_posix()] = error.message
         return {}

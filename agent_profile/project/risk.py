@@ -9,7 +9,7 @@ from agent_profile.core.changes import Changes, FileChange
 from agent_profile.core.errors import UserError
 from agent_profile.host import paths
 from agent_profile.host.line_diff import opcodes
-from agent_profile.host.text import decode, read_text, unix_lines
+from agent_profile.host.text import read_text, text_of
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 from agent_profile.project.project import Project
@@ -128,4 +128,4 @@ def _contracts(methods: list[Method]) -> set[object]:
 
 
 def _lines(data: bytes | None) -> list[str]:
-    return unix_lines(decode(data)).removesuffix("\n").split("\n") if data else []
+    return text_of(data).removesuffix("\n").split("\n") if data else []

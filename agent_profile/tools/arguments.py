@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from agent_profile.core.catalogue import english, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
+from agent_profile.host.typed_json import single_backslash
 from agent_profile.tools.capability import Capability, Function
 
 # Names that models bring from other agents' tools.
@@ -97,6 +98,8 @@ def _unwrapped(value: Any, annotation: Any) -> Any:
     if str in options:
         return value
     if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        if single_backslash(value, prose=True) is not None:
+            raise UserError(phrase("host.backslash_in_value", text=value[:200]))
         try:
             value = json.loads(value)
         except ValueError:

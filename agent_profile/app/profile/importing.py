@@ -13,9 +13,9 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
 from agent_profile.core.model import THINKING_LEVELS
 from agent_profile.host import secrets
-from agent_profile.host.files import read_json
 from agent_profile.host.json_edit import set_value
 from agent_profile.host.profile import home
+from agent_profile.host.typed_json import read_typed
 from agent_profile.llm import credentials
 from agent_profile.llm.shapes import AUTH, MODELS, read_checked
 from agent_profile.project.mcp_servers import listed_in
@@ -91,7 +91,7 @@ class Import:
         return items
 
     def _settings(self) -> Iterator[Item]:
-        theirs, ours = (_flat(read_json(folder / "settings.json")) for folder in (self._source, home()))
+        theirs, ours = (_flat(read_typed(folder / "settings.json")) for folder in (self._source, home()))
         # Half of the pair would name one provider's model at another.
         pair = {"defaultProvider", "defaultModel"}
         present = ours.keys() | (pair if pair & ours.keys() else set())
@@ -113,7 +113,7 @@ class Import:
                 yield self._add("models", "models.json", ["providers", name], entry, name in ours)
 
     def _keys(self) -> Iterator[Item]:
-        ours = read_json(home() / "auth.json")
+        ours = read_typed(home() / "auth.json")
         their_providers, our_providers = _providers(self._source), _providers(home())
         for name, entry in read_checked(self._source / "auth.json", AUTH).items():
             key = (entry or {}).get("key")
@@ -129,7 +129,7 @@ class Import:
 
     def _servers(self) -> Iterator[Item]:
         path = self._source / "mcp.json"
-        document, ours = read_json(path), listed_in(home() / "mcp.json")
+        document, ours = read_typed(path), listed_in(home() / "mcp.json")
         common = _table(document, "settings").get("requestTimeoutMs")
         for name, entry in _table(document, "mcpServers").items():
             if not isinstance(entry, dict) or not (entry.get("url") or entry.get("command")):

@@ -9,12 +9,13 @@ from pathlib import Path
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.changes import Changes, FileChange
 from agent_profile.host.paths import fold
+from agent_profile.host.text import text_of
 from agent_profile.onec.checks import handlers
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.interface import Declared, Interface, interface_of_outline
 from agent_profile.onec.checks.comparison import new_findings
 from agent_profile.onec.checks.registry import check_source, is_checked
-from agent_profile.onec.checks.source import Source, text_of
+from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from agent_profile.core.catalogue import Phrase, phrase
-from agent_profile.host.text import decode
+from agent_profile.host.text import text_of
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
@@ -51,7 +51,7 @@ def base_module_text(workspace: Workspace, location: Location) -> str | None:
     original = original_of(location.object, base) if base and location.module else None
     path = original.module_path(location.module) if original else None
     data = workspace.files.read(path) if path else None
-    return None if data is None else decode(data)
+    return None if data is None else text_of(data)
 
 
 def _mismatch(source: Source, found: Mismatch) -> Finding:

@@ -8,12 +8,13 @@ from pathlib import Path
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
+from agent_profile.host.text import text_of
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.declarations import FORM_EVENTS
 from agent_profile.onec.checks.code.hints import similar
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.checks.code.world import World, world_of
-from agent_profile.onec.checks.source import Source, text_of
+from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject

@@ -15,6 +15,7 @@ from types import ModuleType
 from lxml import etree
 
 from agent_profile.core.catalogue import phrase
+from agent_profile.host.text import decoded
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import SUFFIXES, Source
@@ -66,6 +67,8 @@ def check_source(source: Source) -> list[Finding]:
         if len(source.data) > MAX_MODULE_BYTES:
             message = phrase("checks.too_large", limit=MAX_MODULE_BYTES // 2**20)
             return [source.finding_at(RULE["unreadable-file"], 1, 1, message)]
+        if "\0" in source.text and decoded(source.data) is None:
+            return [source.finding_at(RULE["unreadable-file"], 1, 1, phrase("host.not_text", path=source.path.name))]
     else:
         try:
             _ = source.xml

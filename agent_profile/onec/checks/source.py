@@ -1,14 +1,12 @@
 """One file as the checks see it."""
 
-import re
-from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from agent_profile.core.catalogue import Text
-from agent_profile.host.text import decode
+from agent_profile.host.text import text_of
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import xmlfile
@@ -18,15 +16,6 @@ from agent_profile.onec.syntax.bsl.lexer import Lines
 
 XML_SUFFIXES = (".xml", ".mdo", ".form", ".rights", ".dcs")
 SUFFIXES = (".bsl", *XML_SUFFIXES)
-
-_LONE_CR = re.compile("\r(?!\n)")
-
-
-def text_of(data: bytes | None) -> str:
-    """Offsets are those of the file, but a lone CR ends a line as LF does."""
-    data = data or b""
-    is_dump_file = data.startswith(BOM_UTF8)
-    return _LONE_CR.sub("\n", data.decode("utf-8-sig", errors="replace") if is_dump_file else decode(data))
 
 
 @dataclass

@@ -1,10 +1,9 @@
 """Module text as binaries keep it: in a small container of its own, or as a string in a managed form."""
 
 import hashlib
-import re
 from dataclasses import dataclass
 
-from agent_profile.host.text import decode
+from agent_profile.host.text import LINE_END, decode
 from agent_profile.onec import braces
 from agent_profile.onec.container.archive import is_container, nested
 
@@ -27,7 +26,7 @@ class Code:
 
     @property
     def lines(self) -> int:
-        return self.text.count("\n") + (not self.text.endswith("\n")) if self.text else 0
+        return len(lines_of(self.text)) - self.text.endswith(("\r", "\n")) if self.text else 0
 
 
 def code_in_container(data: bytes) -> tuple[Code | None, bytes] | None:
@@ -52,7 +51,7 @@ def split_form(data: bytes) -> tuple[Code | None, bytes] | None:
 
 
 def lines_of(text: str) -> list[str]:
-    return re.split(r"\r\r?\n|[\r\n]", text)
+    return LINE_END.split(text)
 
 
 def code_of(text: str) -> Code | None:

@@ -11,6 +11,7 @@ from itertools import pairwise
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
+from agent_profile.host.typed_json import single_backslash
 from agent_profile.onec.editing.arguments import listed
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.objects import Definition
@@ -121,7 +122,12 @@ def _settings(pieces: Sequence[str]) -> dict[str, object]:
 def _decoded(text: str) -> object:
     if not text.lstrip().startswith(("{", "[", '"')):
         return text
+    if single_backslash(text, prose=True) is not None:
+        raise UserError(phrase("host.backslash_in_value", text=text[:200]))
     try:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
+        if text.startswith('"'):
+            quoted = json.dumps(text[:200], ensure_ascii=False)
+            raise UserError(phrase("host.quote_in_value", text=text[:200], quoted=quoted)) from error
         raise UserError(phrase("editing.bad_settings", text=text[:200])) from error

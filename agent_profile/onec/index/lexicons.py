@@ -15,8 +15,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from agent_profile.host.paths import fold
+from agent_profile.host.text import text_of
 from agent_profile.onec.index import store
-from agent_profile.onec.index.sources import Role, module_text
+from agent_profile.onec.index.sources import Role
 
 _MOST_WORDS = 4
 _BATCH = 200
@@ -56,8 +57,8 @@ def _gather(index: str, root: Path, files: list[tuple[int, str]]) -> Iterator[tu
 
 
 def _lexicon(data: bytes) -> bytes:
-    if not data.startswith(codecs.BOM_UTF8):
-        data = module_text(data).encode()
+    if not data.startswith(codecs.BOM_UTF8):  # Words are split as bytes, so UTF-8 needs no decoding yet.
+        data = text_of(data).encode()
     words = b" ".join(dict.fromkeys(data.translate(_SEPARATORS).split())).decode("utf-8-sig", errors="replace")
     # A byte for a letter. What cp1251 lacks becomes "?" in the text and in the module alike.
     return fold(words).encode("cp1251", errors="replace")

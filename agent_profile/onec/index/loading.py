@@ -11,6 +11,7 @@ from typing import Any
 
 from agent_profile.host.collector import no_collections
 from agent_profile.host.paths import fold
+from agent_profile.host.text import decoded, unix_lines
 from agent_profile.onec.index import call_table, keys, metadata_facts, store
 from agent_profile.onec.index.facts import Facts, Kind
 from agent_profile.onec.index.keys import digest
@@ -23,7 +24,6 @@ from agent_profile.onec.index.sources import (
     Stamp,
     Tree,
     classify,
-    module_text,
     settled,
     stamp_of,
 )
@@ -152,7 +152,7 @@ class _Batch:
         layout = LAYOUTS["edt" if tree.format == "edt" else "designer"]
         if source.module:
             key = keys.module_key(source.chain, source.module)
-            return module_facts(module_text(data), key, self.spellings, in_extension=tree.kind == "extension")
+            return module_facts(_module_text(data), key, self.spellings, in_extension=tree.kind == "extension")
         match source.role:
             case Role.DESCRIPTOR:
                 record = layout.read_descriptor(data)
@@ -195,6 +195,13 @@ class _Batch:
 @lru_cache(maxsize=2**13)
 def _key_of(name: str) -> bytearray:
     return bytearray(digest(fold(name)))
+
+
+def _module_text(data: bytes) -> str:
+    content = decoded(data)
+    if content is None:
+        raise ValueError("not a text file")
+    return unix_lines(content.text)
 
 
 def _read(path: str, role: Role) -> tuple[Stamp, bytes]:

@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_profile.host.paths import fold
+from agent_profile.host.text import text_of
 from agent_profile.onec.index import keys
 from agent_profile.onec.index.answers import Definition, DefinitionKind, Usage
 from agent_profile.onec.index.facts import Kind
-from agent_profile.onec.index.sources import module_text
 from agent_profile.onec.index.store import SYMBOL_BITS
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
@@ -116,7 +116,7 @@ class Reader:
 
     def text(self, path: str) -> str:
         try:
-            return module_text((self.root / path).read_bytes())
+            return text_of((self.root / path).read_bytes())
         except OSError:
             return ""
 

@@ -8,7 +8,6 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from agent_profile.host.paths import fold
-from agent_profile.host.text import decode
 from agent_profile.onec.index.keys import Chain
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import ModuleKind
@@ -196,15 +195,6 @@ def may_matter(tree: Tree, path: str) -> bool:
         return False
     first = path[len(tree.folder) + 1 :].partition("/")[0].lower()
     return tree.is_external or first in _TOP_FOLDERS or first in ("ext", "configuration")
-
-
-def module_text(data: bytes) -> str:
-    """The platform writes UTF-8, and detection would take a tenth of a cold build."""
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = decode(data)
-    return text if "\n" in text else text.replace("\r", "\n")
 
 
 def _entries(folder: str) -> Sequence[os.DirEntry[str]]:

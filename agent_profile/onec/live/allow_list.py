@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
-from agent_profile.host.files import read_json
 from agent_profile.host.formats import require_version
+from agent_profile.host.typed_json import read_typed
 from agent_profile.onec.schema import kinds
 
 ID = "{id}"
@@ -95,7 +95,7 @@ class _File(BaseModel):
 
 def read_allow_list(path: Path) -> dict[str, Entry]:
     """No file allows nothing; one mistake anywhere in it is an error, and allows nothing either."""
-    document = read_json(path)
+    document = read_typed(path)
     require_version(path, document.get("version"), 1)
     try:
         return _File.model_validate(document).entries if document else {}

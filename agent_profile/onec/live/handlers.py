@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Literal
 
 from agent_profile.host.paths import fold
-from agent_profile.host.text import decode
+from agent_profile.host.text import text_of
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
@@ -71,7 +71,7 @@ class Reading:
 
 class _Module:
     def __init__(self, data: bytes) -> None:
-        self.text = apply_change_markers(decode(data))
+        self.text = apply_change_markers(text_of(data))
         self.methods = outline(self.text)
         self._bodies: dict[int, _Body] = {}
 

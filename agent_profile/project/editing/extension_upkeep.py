@@ -9,7 +9,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.editable import Editable
 from agent_profile.host.paths import fold
-from agent_profile.host.text import decode, unix_lines
+from agent_profile.host.text import text_of, unix_lines
 from agent_profile.onec.checks import extensions as rules
 from agent_profile.onec.checks.batch import Progress, check_files, source_files
 from agent_profile.onec.editing.extensions.adoption import refresh_property
@@ -100,7 +100,7 @@ def _replaced_twice(workspace: Workspace) -> Iterator[Finding]:
     replacing: dict[str, list[tuple[Location, Method]]] = defaultdict(list)
     for container in workspace.extensions if len(workspace.extensions) > 1 else ():
         for location in container.modules():
-            for method in _replacements(decode(workspace.files.read(location.path) or b"")):
+            for method in _replacements(text_of(workspace.files.read(location.path))):
                 replacing[fold(f"{location.name}.{_names(method)[-1]}")].append((location, method))
     for places in replacing.values():
         for location, method in places:

@@ -12,8 +12,8 @@ from typing import Literal
 from agent_profile import __version__
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.files import read_json
 from agent_profile.host.profile import bundled, home
+from agent_profile.host.typed_json import read_typed
 from agent_profile.host.windows import find_program
 from agent_profile.onec.platform.discovery import find_installations
 from agent_profile.project.project import Project
@@ -72,7 +72,7 @@ def _profile(_: Project) -> Iterator[Check]:
         yield Check("profile", "warning", phrase("doctor.low_disk", free=free // 2**20), phrase("doctor.move_profile"))
     for name in _PROFILE_FILES:
         try:
-            read_json(folder / name)
+            read_typed(folder / name)
         except UserError as error:
             yield Check("profile", "problem", error.message)
 

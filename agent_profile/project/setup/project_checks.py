@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
-from agent_profile.host.files import read_json
 from agent_profile.host.git import Git
 from agent_profile.host.paths import fold, relative
+from agent_profile.host.typed_json import read_typed
 from agent_profile.host.windows import find_program
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
@@ -173,7 +173,7 @@ def _state(project: Project) -> Iterator[Check]:
         yield Check("state", "warning", phrase("doctor.not_initialised"), phrase("doctor.run_init"))
     for name in (".pi/settings.json", ".pi/mcp.json", f"{STATE}/settings.json", f"{STATE}/init-state.json"):
         try:
-            read_json(project.root / name)
+            read_typed(project.root / name)
         except UserError as error:
             yield Check("state", "problem", error.message)
     if project.trusted:

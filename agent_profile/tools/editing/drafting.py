@@ -55,11 +55,11 @@ async def edit(context: Context, work: Callable[["Editor"], Text], *, risky: boo
 
 def _stubs(context: Context, editor: "Editor") -> list[Json]:
     """Lines are found last, since one handler may have been put above another."""
-    from agent_profile.host.text import decode
+    from agent_profile.host.text import text_of
     from agent_profile.onec.syntax.bsl.outline import find_methods, outline
 
     return [
         {"name": name, "path": context.shown(path), "line": method.line}
         for path, name in editor.draft.stubs
-        for method in find_methods(outline(decode(editor.draft.read(path) or b"")), name)[:1]
+        for method in find_methods(outline(text_of(editor.draft.read(path))), name)[:1]
     ]

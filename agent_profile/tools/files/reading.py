@@ -10,7 +10,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Image, Json
 from agent_profile.host.paths import fold
 from agent_profile.host.pictures import MAX_IMAGE_BYTES, SIGNATURE
-from agent_profile.host.text import encoding_of, read_bytes, unix_lines
+from agent_profile.host.text import decoded, read_bytes, unix_lines
 from agent_profile.onec.syntax.bsl.outline import Method, find_methods, outline
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
@@ -67,10 +67,14 @@ def read(
         if len(data) > MAX_IMAGE_BYTES:
             raise UserError(f"{context.shown(file)} is over {MAX_IMAGE_BYTES // 2**20} MB, too large for a model.")
         return Result(context.shown(file), images=[Image(base64.b64encode(data).decode(), f"image/{image.lastgroup}")])
-    encoding = encoding_of(data)
-    if encoding is None:
+    content = decoded(data)
+    if content is None:
         raise UserError(f"{context.shown(file)} is binary. For a .cf, .cfe or .epf, use load_tools to inspect it.")
-    text = unix_lines(data.decode(encoding, "replace"))
+    text = unix_lines(content.text)
+    if content.damaged_line:
+        context.remarks.append(
+            f"Line {content.damaged_line} has bytes that are not {content.encoding}, so it is misread."
+        )
     context.read_files.saw(file, data)
     lines = text.removesuffix("\n").split("\n")
     if line and not method and offset is None:

@@ -12,7 +12,7 @@ import regex  # Unlike re, it can time out on a pattern that backtracks for ever
 from agent_profile.core.errors import UserError
 from agent_profile.core.secret_files import is_secret
 from agent_profile.host.paths import fold
-from agent_profile.host.text import encoding_of, unix_lines
+from agent_profile.host.text import decoded, unix_lines
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
 from agent_profile.tools.files.reading import MAX_FILE_BYTES, reads_path
@@ -133,8 +133,8 @@ def _searchable(file: Path) -> str:
         data = file.read_bytes() if file.stat().st_size <= MAX_FILE_BYTES else b""
     except OSError:
         return ""
-    encoding = encoding_of(data)
-    return unix_lines(data.decode(encoding, "replace")) if encoding else ""
+    content = decoded(data)
+    return unix_lines(content.text) if content else ""
 
 
 def _matching_lines(text: str, matches: Iterator[regex.Match[str]], most: int) -> list[int]:

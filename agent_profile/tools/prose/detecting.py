@@ -2,7 +2,7 @@
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.text import decode, unix_lines
+from agent_profile.host.text import text_of
 from agent_profile.project import prose
 from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
@@ -22,7 +22,7 @@ def prose_check(context: Context, path: str = "", *, text: str = "") -> Result:
     if bool(path) == bool(text):
         raise UserError(phrase("prose.what"))
     profile = prose.voice(context.project.root)
-    found = prose.marks(text or unix_lines(decode(load(context, context.path(path)))), profile)
+    found = prose.marks(text or text_of(load(context, context.path(path))), profile)
     lines = [f"{mark.line}: {context.t(f'prose.{mark.kind}')}: {mark.text}" for mark in found] or [
         context.t("prose.clean")
     ]

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from agent_profile.core.catalogue import Text
 from agent_profile.host.paths import fold
+from agent_profile.host.text import text_of
 from agent_profile.onec.checks.code.applied import generated_type
 from agent_profile.onec.checks.code.form_types import FormTypes
 from agent_profile.onec.checks.code.guards import is_for_absent_cloud
@@ -24,7 +25,7 @@ from agent_profile.onec.checks.code.world import (
     joined_interface,
     world_of,
 )
-from agent_profile.onec.checks.source import Source, text_of
+from agent_profile.onec.checks.source import Source
 from agent_profile.onec.metadata.forms import Form
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds

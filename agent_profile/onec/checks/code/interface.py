@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.checks.source import text_of
+from agent_profile.host.text import text_of
 from agent_profile.onec.metadata.files import Files, Stamp, is_settled, stamp_of
 from agent_profile.onec.syntax.bsl import outline, tree
 from agent_profile.onec.syntax.bsl.lexer import KEYS, apply_change_markers

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agent_profile.host.paths import fold
-from agent_profile.host.text import decode
+from agent_profile.host.text import text_of
 from agent_profile.onec.editing.extensions.method_changes import Action, VendorState, module_steps
 from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.layout import LAYOUTS
@@ -68,7 +68,7 @@ def _file_steps(versions: Versions, path: str) -> Iterator[Step]:
     try:
         if module:
             subject = f"{name}.{module.russian}" if chain else module.russian
-            texts = (decode(data or b"") for data in (old, new, ours))
+            texts = map(text_of, (old, new, ours))
             for method, action, state in module_steps(*texts):
                 yield Step(f"{subject}.{method}" if method else subject, action, state, path)
         elif len(parts) == 2 * len(chain) or fold(path) == "configuration.xml":
