@@ -16,6 +16,7 @@ from agent_profile.core.markdown import fenced
 from agent_profile.core.messages import AssistantMessage, ToolResult, UserMessage, text_of
 from agent_profile.host import paths, secrets
 from agent_profile.host.files import write_atomic
+from agent_profile.host.json_data import as_data
 from agent_profile.host.profile import home
 
 _SUFFIXES = (".html", ".htm", ".md", ".jsonl")
@@ -47,22 +48,32 @@ def destination(keeper: Gatekeeper, typed: str) -> Path:
 
 def export(log: SessionLog, path: Path) -> None:
     render = {".jsonl": _jsonl, ".md": _markdown}.get(path.suffix.lower(), _html)
-    write_atomic(path, secrets.mask(render(log)).encode(errors="replace"))
+    write_atomic(path, render(log).encode(errors="replace"))
 
 
 def _parts(log: SessionLog) -> Iterator[tuple[str, str, str]]:
-    """Who speaks, a caption, and the text."""
+    """Who speaks, a caption, and the text. Masked here, since markup would hide a password's place."""
+    return ((speaker, caption, secrets.mask(text)) for speaker, caption, text in _messages(log))
+
+
+def _messages(log: SessionLog) -> Iterator[tuple[str, str, str]]:
     captions = {}
     for message in log.messages:
         if isinstance(message, UserMessage):
             yield "user", t("commands.export_user"), text_of(message)
         elif isinstance(message, AssistantMessage):
-            captions = {call.id: json.dumps(call.arguments, ensure_ascii=False)[:200] for call in message.calls}
+            captions = {
+                call.id: json.dumps(as_data(call.arguments), ensure_ascii=False)[:200] for call in message.calls
+            }
             if text := text_of(message):
                 yield "agent", "pi-1c", text
         elif isinstance(message, ToolResult):
             text = "\n".join(filter(None, [text_of(message), str(message.details.get("diff", ""))]))
             yield "tool", f"{message.tool_name} {captions.get(message.call_id, '')}", text
+
+
+def _title(log: SessionLog) -> str:
+    return secrets.mask(log.name or "pi-1c")
 
 
 def _html(log: SessionLog) -> str:
@@ -77,15 +88,15 @@ def _html(log: SessionLog) -> str:
             blocks.append(markdown.render(text))
         else:
             blocks.append(f"<details><summary>{html.escape(caption)}</summary><pre>{html.escape(text)}</pre></details>")
-    return _PAGE.format(language=current_language(), title=html.escape(log.name or "pi-1c"), body="\n".join(blocks))
+    return _PAGE.format(language=current_language(), title=html.escape(_title(log)), body="\n".join(blocks))
 
 
 def _markdown(log: SessionLog) -> str:
-    blocks = [f"# {log.name or 'pi-1c'}"]
+    blocks = [f"# {_title(log)}"]
     for speaker, caption, text in _parts(log):
         blocks.append(fenced(f"{caption}\n{text}") if speaker == "tool" else f"## {caption}\n\n{text}")
     return "\n\n".join(blocks) + "\n"
 
 
 def _jsonl(log: SessionLog) -> str:
-    return "".join(json.dumps(entry, ensure_ascii=False) + "\n" for entry in [log.header, *log.entries])
+    return "".join(json.dumps(as_data(entry), ensure_ascii=False) + "\n" for entry in [log.header, *log.entries])

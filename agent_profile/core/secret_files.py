@@ -4,10 +4,13 @@ import re
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
-PATTERNS = (
-    ".dev.env",
-    ".env",
+_NAMES = (
+    "*.env",
+    ".envrc",
     ".netrc",
+    "_netrc",
+    ".pgpass",
+    "pgpass.conf",
     ".git-credentials",
     "auth.json",
     "trust.json",
@@ -19,22 +22,34 @@ PATTERNS = (
     "*.key",
     "*.pfx",
     "*.p12",
+    "*.ppk",
 )
-# As editors and file managers name them: ".dev.env~", ".dev - копия.env".
-COPIES = (".dev.env?*", ".dev *.env", ".env.*", ".env~")
-_PROPERTY = re.compile(r"(\$[\w.]+)?\.key", re.IGNORECASE)  # PowerShell's $_.Key, and jq's .key
-_SAMPLES = (".example", ".sample", ".template")
+# As editors and file managers name them: ".dev.env~", "prod.env.bak", "prod.env - копия".
+_COPIES = (".dev.env?*", ".env.*", ".*.env.*", "*.env[~# ]*")
+_COPY_ENDINGS = re.compile(r"(\.(bak|backup|old|orig|save|local|swp|tmp|txt|\d+))+$")
+_SAMPLE = re.compile(r"\.(example|sample|template|dist|tpl)$|(^|[._-])(example|sample|template|пример|шаблон)\.env$")
+# PowerShell's $_.Key, jq's .key, and the environment in JavaScript.
+_PROPERTY = re.compile(r"(\$[\w.]+)?\.key|(process|meta|import\.meta|\$[\w.]+)\.env(\.[A-Z_]+)?", re.IGNORECASE)
+_USUAL = (".dev.env", ".env", ".prod.env", "prod.env")
 
 
 def is_secret(path: PurePath) -> bool:
     # Windows ignores trailing dots and spaces, and reads "name::$DATA" as "name".
     name = path.name.split(":")[0].rstrip(". ").lower()
-    if name.endswith(_SAMPLES):
+    if _SAMPLE.search(name):
         return False
-    return ".ssh" in path.parts or any(fnmatchcase(name, pattern) for pattern in PATTERNS + COPIES)
+    if ".ssh" in path.parts or path.parts[-2:] == (".aws", "credentials"):
+        return True
+    original = _COPY_ENDINGS.sub("", name)
+    return any(fnmatchcase(original, pattern) for pattern in _NAMES) or any(fnmatchcase(name, copy) for copy in _COPIES)
 
 
 def secret_named_in(command: str) -> str | None:
     words = re.split(r"""[\s'"`;|&<>()=,:]+""", command.replace("\\", "/"))
     files = (word for word in words if word and not _PROPERTY.fullmatch(word))
-    return next((word for word in files if is_secret(PurePath(word))), None)
+    return next((word for word in files if is_secret(PurePath(word)) or _aims_at_secret(PurePath(word).name)), None)
+
+
+def _aims_at_secret(pattern: str) -> bool:
+    """A wildcard such as ``.dev.e*``. One as wide as ``*`` or ``.*`` is meant for other files too."""
+    return len(re.sub(r"[*?.]", "", pattern)) >= 2 and any(fnmatchcase(name, pattern.lower()) for name in _USUAL)

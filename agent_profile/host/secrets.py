@@ -1,8 +1,13 @@
-"""Secret values that this process knows: kept out of text, and out of child processes."""
+"""Secrets, known by their value or by their place: kept out of text, and out of child processes."""
 
+import base64
+import html
+import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
+from urllib.parse import quote
 
 MASK = "[secret]"
 
@@ -10,10 +15,13 @@ _SECRET_NAME = re.compile(r"PASSW(OR)?D|_PWD$|SECRET|TOKEN$|_KEY$|APIKEY|AUTHORI
 _SHORTEST = 4
 _UNMISTAKABLE = 8
 _WELL_KNOWN = (
-    r"-----BEGIN [A-Z ]*PRIVATE KEY-----[\w+/=\s\\]*(?:-----END [A-Z ]*PRIVATE KEY-----)?",
-    r"\bsk-[A-Za-z0-9_-]{24,}",
-    r"\bgh[pousr]_[A-Za-z0-9]{30,}",
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[\w+/=\s\\:,|]|-(?!----))*+(?:-----END [A-Z ]*PRIVATE KEY-----)?",
+    r"sk-(?<!\wsk-)[A-Za-z0-9_-]{24,}",
+    r"gh(?<!\wgh)[pousr]_[A-Za-z0-9]{30,}",
+    r"glpat-[A-Za-z0-9_-]{20,}",
 )
+_BASE64_LINES = r"(?<![A-Za-z0-9+/])(?:[A-Za-z0-9+/]{60,}+\r?\n)++[A-Za-z0-9+/]*+=*"
+_SHORTEST_IN_BASE64 = 6
 _VALUE = r"""(?:"((?:[^"]|"")+)"|'([^']+)'|([^\s;,"']+))"""
 _IN_ADDRESS = rf"(?:\b(?:db|s)?pwd|password)\s*=\s*{_VALUE}|://[^\s/:@]+:([^\s/@]+)@"
 # Only among arguments: elsewhere /P begins a path.
@@ -27,7 +35,7 @@ def is_secret_name(name: str) -> bool:
 
 
 def remember(value: str) -> None:
-    """Mask ``value`` from now on. One under four characters would mask ordinary code, so it is left alone."""
+    """Mask ``value`` from now on. One under four characters would mask ordinary code, so only its place tells it."""
     if len(value) >= _SHORTEST:
         _known.add(value)
 
@@ -35,8 +43,7 @@ def remember(value: str) -> None:
 def remember_named(variables: Mapping[str, str]) -> None:
     for name, value in variables.items():
         if is_secret_name(name) and value.lower() not in ("true", "false", "none"):
-            # A short one, such as 123, can be told from ordinary text only beside its name.
-            remember(f"{name}={value}" if 0 < len(value) < _SHORTEST else value)
+            remember(value)
 
 
 def remember_inside(settings: Mapping[str, str]) -> None:
@@ -65,12 +72,78 @@ def forget_all() -> None:
 
 
 def mask(text: str) -> str:
-    for value in sorted(_known, key=len, reverse=True):
-        if len(value) >= _UNMISTAKABLE:
-            text = text.replace(value, MASK)
-        elif value in text:
-            text = re.sub(rf"(?:(?<!\w)|(?<=/P)){re.escape(value)}(?!\w)", MASK, text)
-    return re.sub("|".join(_WELL_KNOWN), MASK, text)
+    return with_masks(text, hidden_spans(text))
+
+
+def with_masks(text: str, spans: list[tuple[int, int]]) -> str:
+    ends = [0, *(end for _, end in spans)]
+    starts = [*(start for start, _ in spans), len(text)]
+    return MASK.join(text[end:start] for end, start in zip(ends, starts, strict=True))
+
+
+def hidden_spans(text: str) -> list[tuple[int, int]]:
+    """What ``mask`` replaces, in order. No span holds a line break, so lines keep their numbers."""
+    from agent_profile.core.password_places import password_spans
+
+    found = [*password_spans(text), *_known_spans(text), *(span for shape in _WELL_KNOWN for span in _all(shape, text))]
+    # A mask that is there already counts, so that masking twice changes nothing.
+    merged: list[tuple[int, int]] = []
+    for start, end in sorted([*found, *_all(re.escape(MASK), text)]):
+        if merged and start < merged[-1][1]:
+            merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+        else:
+            merged.append((start, end))
+    line = re.compile(r"[^\r\n]+")
+    return [part.span() for start, end in merged for part in line.finditer(text, start, end)]
+
+
+def _known_spans(text: str) -> Iterator[tuple[int, int]]:
+    known = tuple(_known)
+    for value in known:
+        for written, pattern in _spellings(value):
+            if written in text:
+                yield from _all(pattern, text)
+    cores = [core for value in known for core in _base64_cores(value)]
+    for core in cores:
+        # With its neighbours, which hold the first and last bits of the value.
+        yield from _all(rf"[A-Za-z0-9+/]{{0,3}}{re.escape(core)}[A-Za-z0-9+/]{{0,3}}=*", text) if core in text else ()
+    for block in re.finditer(_BASE64_LINES, text) if cores else ():
+        unwrapped = "".join(block[0].split())
+        if any(core in unwrapped for core in cores):
+            yield block.span()
+
+
+@cache
+def _spellings(value: str) -> list[tuple[str, str]]:
+    """The value as it is and as URLs, JSON, XML, 1C strings and base64 write it, each with its pattern."""
+    data = value.encode(errors="replace")
+    escaped = (json.dumps(value)[1:-1], json.dumps(value, ensure_ascii=False)[1:-1], value.replace('"', '""'))
+    forms = {value, *escaped, html.escape(value), quote(data, safe=""), base64.b64encode(data).decode()}
+    return [
+        (form, re.escape(form) if len(form) >= _UNMISTAKABLE else rf"(?:(?<!\w)|(?<=/P)){re.escape(form)}(?!\w)")
+        for form in forms
+    ]
+
+
+@cache
+def _base64_cores(value: str) -> set[str]:
+    """What base64 of any text with this value in it must hold, for each of the three places that it can start at."""
+    cores = set()
+    for encoding in ("utf-8",) if value.isascii() else ("utf-8", "cp1251"):
+        cores |= _cores_of(value.encode(encoding, "backslashreplace"))
+    return cores | _cores_of(value.encode("utf-16-le", "replace"))  # PowerShell's own.
+
+
+def _cores_of(data: bytes) -> set[str]:
+    cores = (
+        base64.b64encode(bytes(shift) + data).decode()[(shift * 8 + 5) // 6 : (shift + len(data)) * 8 // 6]
+        for shift in range(3)
+    )
+    return {core for core in cores if len(core) >= _SHORTEST_IN_BASE64}
+
+
+def _all(pattern: str, text: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in re.finditer(pattern, text))
 
 
 def child_environment() -> dict[str, str]:

@@ -9,12 +9,15 @@ from functools import partial
 
 from agent_profile.core import events
 from agent_profile.core.effects import Effects
+from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
 from agent_profile.host import secrets
+from agent_profile.host.json_data import as_data
 from agent_profile.tools.capability import Capability, Result
 from agent_profile.tools.context import Context
 
 _SUMMARY_CHARACTERS = 2000
+_MAY_HOLD_MASKS = ("write", "edit", "workflow_1c")  # Two put the real values back, and the third only passes a task on.
 
 
 async def invoke(capability: Capability, context: Context, arguments: Json) -> Result:
@@ -26,13 +29,23 @@ async def invoke(capability: Capability, context: Context, arguments: Json) -> R
         arguments = defaults | arguments
     try:
         effects = capability.effects(context, arguments) if callable(capability.effects) else capability.effects
-        summary = secrets.mask(json.dumps(arguments, ensure_ascii=False, default=str))[:_SUMMARY_CHARACTERS]
+        if context.caller == "model" and not effects.read_only:
+            _refuse_masks(capability, arguments)
+        summary = json.dumps(as_data(arguments), ensure_ascii=False)[:_SUMMARY_CHARACTERS]
         await context.permit(Effects(reads=effects.reads) if context.dry_run else effects, summary=summary)
         result = await _call(capability, context, arguments)
     finally:
         context.abandoned = True
         context.emit(events.Progress(context.call_id, "", finished=True))
     return replace(result, text=secrets.mask("\n".join(filter(None, [result.text, *_postscript(context)]))))
+
+
+def _refuse_masks(capability: Capability, arguments: Json) -> None:
+    if capability.tool not in _MAY_HOLD_MASKS and secrets.MASK in repr(arguments):
+        raise UserError(
+            f"Not run: {secrets.MASK} only stands for a hidden value, and would be saved or sent in its place. "
+            "Change such a line with edit, or leave the value for the user to fill in."
+        )
 
 
 def _take_switches(capability: Capability, context: Context, arguments: dict[str, object]) -> None:

@@ -106,7 +106,8 @@ async def test_a_known_secret_reaches_neither_the_model_nor_the_log(root):
     (root / "a.txt").write_text('Пароль = "очень-секретно";', encoding="utf-8")
     async with open_session(root, mode="build") as session:
         assert '"[secret]"' in await session.call("read", path="a.txt")
-        assert "hides a real value" in await session.call("write", path="a.txt", content='Пароль = "[secret]"; //')
+        await session.call("write", path="a.txt", content='Пароль = "[secret]"; //')
+        assert (root / "a.txt").read_text(encoding="utf-8") == 'Пароль = "очень-секретно"; //'
         await session.call("edit", path="a.txt", oldText="Пароль", newText="Ключ")
         await session.submit("мой пароль очень-секретно")
         assert "очень-секретно" not in repr(session.model.requests) + session.log.path.read_text(encoding="utf-8")

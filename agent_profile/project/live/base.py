@@ -9,8 +9,8 @@ from filelock import FileLock
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host import secrets
 from agent_profile.host.formats import require_version
+from agent_profile.host.json_data import as_data
 from agent_profile.host.profile import project_state
 from agent_profile.onec.live.publication import Publication
 from agent_profile.project.base_role import refuse_production
@@ -43,7 +43,7 @@ class Journal:
 
     def add(self, **record: object) -> None:
         stamped = {"version": 1, "time": datetime.now(UTC).isoformat(timespec="seconds"), **record}
-        line = secrets.mask(json.dumps(stamped, ensure_ascii=False, default=str))
+        line = json.dumps(as_data(stamped), ensure_ascii=False)
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with FileLock(f"{self.path}.lock"), self.path.open("ab") as file:

@@ -1,10 +1,11 @@
 """``git``: history for modes that have no shell. The model picks values, never options."""
 
 import re
+from pathlib import PurePosixPath
 from typing import Annotated, Literal
 
 from agent_profile.core.errors import UserError
-from agent_profile.core.secret_files import COPIES, PATTERNS
+from agent_profile.core.secret_files import is_secret
 from agent_profile.host.git import Git
 from agent_profile.host.text import unix_lines
 from agent_profile.tools.capability import Result, capability
@@ -14,7 +15,6 @@ from agent_profile.tools.files.reading import reads_path
 # No leading dash, which would be an option, and no colon, which would name a file past the gate.
 _REVISION = re.compile(r"\w[\w./~^@{}-]*")
 _NO_HELPERS = ("--no-ext-diff", "--no-textconv", "--no-color")
-_NO_SECRETS = tuple(f":(exclude,glob,icase)**/{pattern}" for pattern in (*PATTERNS, *COPIES, ".ssh/**"))
 
 
 @capability(tool="git", effects=reads_path)
@@ -33,7 +33,7 @@ def git(
         raise UserError("The project is not in a git repository.")
     revisions = [ref] if ref else []
     target = context.shown(context.path(path))
-    scope = ["--", f":(literal){target}" if target != "." else ".", *_NO_SECRETS]
+    scope = ["--", f":(literal){target}" if target != "." else "."]
     match command:
         case "status":
             arguments = ["--short", "--branch", *scope]
@@ -41,14 +41,28 @@ def git(
             arguments = ["--list", "--all", "--no-color"]
         case "log":
             style = ["--date=short", "--format=%h %ad %an: %s", "--no-show-signature"]
-            arguments = [f"--max-count={max(limit, 1)}", *style, *revisions, *(scope[:2] if target != "." else ["--"])]
+            arguments = [f"--max-count={max(limit, 1)}", *style, *revisions, *(scope if target != "." else ["--"])]
         case "blame":
             arguments = ["--no-textconv", "--date=short", *revisions, "--", target]
         case "show":
             # The suffix keeps a blob's hash from standing in for the name of a secret file.
             commit = ref if ".." in ref else f"{ref or 'HEAD'}^{{commit}}"
-            arguments = [*_NO_HELPERS, "--no-show-signature", "--relative", "--patch-with-stat", commit, *scope]
+            arguments = _patch(repository, command, ["--no-show-signature", commit, *scope])
         case "diff":
             base = revisions or (["HEAD"] if repository.commit() else [])
-            arguments = [*_NO_HELPERS, "--relative", "--patch-with-stat", *base, *scope]
+            arguments = _patch(repository, command, [*base, *scope])
     return Result(unix_lines(repository.run(command, *arguments)))
+
+
+def _patch(repository: Git, command: str, selection: list[str]) -> list[str]:
+    """The arguments for a patch that leaves out the secret files among those that differ."""
+    every_parent = ["--format=", "-m"] if command == "show" else []
+    names = repository.run(command, "--name-only", "--no-renames", "--relative", "-z", *every_parent, *selection)
+    closed = {name for name in names.split("\0") if is_secret(PurePosixPath(name))}
+    return [
+        *_NO_HELPERS,
+        "--relative",
+        "--patch-with-stat",
+        *selection,
+        *(f":(exclude,literal){name}" for name in closed),
+    ]

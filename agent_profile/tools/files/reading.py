@@ -8,6 +8,7 @@ from typing import Annotated
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Image, Json
+from agent_profile.host import secrets
 from agent_profile.host.paths import fold
 from agent_profile.host.pictures import MAX_IMAGE_BYTES, SIGNATURE
 from agent_profile.host.text import decoded, read_bytes, unix_lines
@@ -76,7 +77,8 @@ def read(
             f"Line {content.damaged_line} has bytes that are not {content.encoding}, so it is misread."
         )
     context.read_files.saw(file, data)
-    lines = text.removesuffix("\n").split("\n")
+    # Before lines are picked and numbered, since a password is told by what stands around it.
+    lines = secrets.mask(text).removesuffix("\n").split("\n")
     if line and not method and offset is None:
         offset, last, inside = surroundings(text if file.suffix.lower() in _MODULES else "", min(line, len(lines)))
         limit = limit or last - offset + 1

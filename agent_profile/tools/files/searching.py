@@ -11,6 +11,7 @@ import regex  # Unlike re, it can time out on a pattern that backtracks for ever
 
 from agent_profile.core.errors import UserError
 from agent_profile.core.secret_files import is_secret
+from agent_profile.host import secrets
 from agent_profile.host.paths import fold
 from agent_profile.host.text import decoded, unix_lines
 from agent_profile.tools.capability import Result, capability
@@ -48,6 +49,9 @@ def grep(
         ctx.stop_if_abandoned()
         text = _searchable(file)
         try:
+            # Matches in the real text would tell a hidden value letter by letter. Masking every file would be slow.
+            may_match = "secret" in pattern or wanted.search(text, timeout=_MATCH_SECONDS)
+            text = secrets.mask(text) if may_match else ""
             numbers = _matching_lines(text, wanted.finditer(text, timeout=_MATCH_SECONDS), max(limit, 1) + 1 - count)
         except TimeoutError as error:
             raise UserError(f"The pattern takes too long on {ctx.shown(file)}. Simplify it.") from error
@@ -104,6 +108,10 @@ def _files(context: Context, typed: str, glob: str) -> Iterator[Path]:
     for visited, (folder, folders, names) in enumerate(os.walk(top)):
         if visited % 200 == 199:
             context.progress(context.shown(Path(folder)))
+        # On Windows the walk would follow a junction, which may lead anywhere.
+        if not Path(os.path.realpath(folder)).is_relative_to(top):
+            folders.clear()
+            continue
         folders[:] = sorted(name for name in folders if name not in _SKIPPED_FOLDERS)
         prefix = fold(context.shown(Path(folder)) if from_root else Path(folder).as_posix())
         yield from (Path(folder, name) for name in sorted(names) if wanted.search(f"{prefix}/{fold(name)}"))

@@ -1,7 +1,6 @@
 """``write`` and ``edit``. The model works with plain LF text; the file keeps its BOM, encoding and line ends."""
 
 import os
-from dataclasses import astuple
 from pathlib import Path
 from typing import Annotated
 
@@ -10,15 +9,16 @@ from agent_profile.core.changes import FileChange
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.host import secrets
 from agent_profile.host.editable import Editable
 from agent_profile.host.text import read_bytes, unix_lines
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
-from agent_profile.tools.files.matching import locate
+from agent_profile.tools.files.masked_text import MaskedText
+from agent_profile.tools.files.matching import Match, locate
 from agent_profile.tools.files.reading import load
 
 _DUMP_TEXT = (".bsl", ".xml", ".txt", ".html", ".mdo", ".form")
+_PROSE = (".md", ".txt", ".rst", ".adoc")
 
 
 def writes_path(context: Context, arguments: Json) -> Effects:
@@ -37,8 +37,8 @@ async def write(context: Context, path: str, content: str) -> Result:
     blank = _blank(context, target)
     file = Editable.of(target, before, newline=blank.newline) if before else blank
     content = _same_ending(file.text, unix_lines(content))
-    _refuse_masked(file.text, content)
-    after = file.rewritten(content)
+    text = MaskedText.of(file.text)
+    after = file.rewritten(text.edited(0, len(text.shown), content, is_prose=target.suffix.lower() in _PROSE))
     if after == before:
         return Result(f"{context.shown(target)} already has this content.")
     await context.apply([FileChange(target, before, after)])
@@ -58,14 +58,23 @@ async def edit(
         raise UserError("oldText and newText are the same, so there is nothing to change.")
     if not old and file.text:
         raise UserError("oldText is empty. To add text, give a line next to the place and repeat it in newText.")
-    _refuse_masked(file.text, new)
-    start, end, replacement = astuple(locate(file.text, old, new)) if old else (0, 0, new)
-    after = file.spliced(start, end, replacement)
+    text = MaskedText.of(file.text)
+    match = _locate(text, old, new) if old else Match(0, 0, new)
+    edited = text.edited(match.start, match.end, match.replacement, is_prose=target.suffix.lower() in _PROSE)
+    start, end = text.real_offset(match.start), text.real_offset(match.end)
+    after = file.spliced(start, end, edited[start : len(edited) - len(file.text) + end])
     if after == before:
         raise UserError("Nothing was changed: oldText fits only loosely, and newText then equals the file's text.")
     await context.apply([FileChange(target, before, after)])
     line = file.text.count("\n", 0, start) + 1
     return Result(f"Edited {context.shown(target)}:{line}.")
+
+
+def _locate(text: MaskedText, old: str, new: str) -> Match:
+    """In the text as the model read it. It may also quote a whole value that it knows, having written it."""
+    at = text.real.find(old) if text.spans and old not in text.shown and text.real.count(old) == 1 else -1
+    span = text.shown_span(at, at + len(old)) if at >= 0 else None
+    return Match(*span, new) if span else locate(text.shown, old, new)
 
 
 def _current(context: Context, path: Path) -> bytes:
@@ -91,8 +100,3 @@ def _same_ending(old: str, new: str) -> str:
     if not last or last != new.removesuffix("\n").rpartition("\n")[2]:
         return new
     return new.removesuffix("\n") + ("\n" if old.endswith("\n") else "")
-
-
-def _refuse_masked(old: str, new: str) -> None:
-    if secrets.MASK in new and secrets.MASK not in old and secrets.mask(old) != old:
-        raise UserError(f"{secrets.MASK} hides a real value in this file. Use edit on the text around it.")
