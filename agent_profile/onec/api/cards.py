@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
-from agent_profile.onec.api.model import ApiType, Context, Method, Property, Signature, Types, Version
+from agent_profile.onec.api.model import ApiType, Method, Property, Signature, Types, Version
 from agent_profile.onec.api.table import platform_api
+from agent_profile.onec.schema.contexts import Context
 
 _MAX_OWNERS = 8
 _CONTEXT_NAMES = {

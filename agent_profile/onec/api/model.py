@@ -2,26 +2,16 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from enum import IntFlag
 from functools import cached_property
 from typing import Final
+
+from agent_profile.onec.schema.contexts import Context
 
 Version = tuple[int, ...]
 Types = tuple[str, ...]
 
 UNKNOWN: Final = object()
 """Stands for an argument that is not a literal."""
-
-
-class Context(IntFlag):
-    THIN_CLIENT = 1
-    WEB_CLIENT = 2
-    MOBILE_CLIENT = 4
-    THICK_CLIENT = 8
-    SERVER = 16
-    EXTERNAL_CONNECTION = 32
-    CLIENTS = THIN_CLIENT | WEB_CLIENT | MOBILE_CLIENT | THICK_CLIENT
-    ALL = CLIENTS | SERVER | EXTERNAL_CONNECTION
 
 
 @dataclass(frozen=True, slots=True)

@@ -27,7 +27,6 @@ from dataclasses import dataclass, field, replace
 
 from agent_profile.onec.api.model import (
     ApiType,
-    Context,
     Method,
     Parameter,
     Property,
@@ -36,11 +35,12 @@ from agent_profile.onec.api.model import (
     Types,
     Version,
 )
+from agent_profile.onec.schema.contexts import Context
 
 CONTEXTS = {
     "@all": Context.ALL,
     "@client": Context.CLIENTS,
-    "@server": Context.SERVER | Context.THICK_CLIENT | Context.EXTERNAL_CONNECTION,
+    "@server": Context.SERVERS | Context.THICK_CLIENT | Context.ORDINARY_CLIENT | Context.EXTERNAL_CONNECTION,
     "@noweb": Context.ALL & ~Context.WEB_CLIENT,
 }
 _SHORT_TYPES = {"S": "Строка", "N": "Число", "B": "Булево", "D": "Дата", "U": "Неопределено"}

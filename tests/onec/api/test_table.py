@@ -1,8 +1,9 @@
 import pytest
 from pygments_bsl.generated_data import GLOBAL_METHOD_NAMES, GLOBAL_PROPERTY_NAMES, TYPE_NAMES
 
-from agent_profile.onec.api.model import UNKNOWN, Context, bind
+from agent_profile.onec.api.model import UNKNOWN, bind
 from agent_profile.onec.api.table import platform_api
+from agent_profile.onec.schema.contexts import Context
 
 api = platform_api()
 

@@ -10,9 +10,9 @@ from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.checks.code.values import Members, Slot, Type
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.types import TypeName, type_name
-from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, THIN_CLIENT
 
 if TYPE_CHECKING:
     from agent_profile.onec.checks.code.world import World
@@ -134,7 +134,7 @@ def _slots(world: "World", subject: MetaObject, category: str) -> Iterator[tuple
     else:
         # A reference on the thin client is only a key: its fields are in the database.
         is_reference = category == "Ref"
-        targets = EVERYWHERE & ~THIN_CLIENT if is_reference else EVERYWHERE
+        targets = Context.ALL & ~Context.THIN_CLIENT if is_reference else Context.ALL
         yield from field_slots(world, subject, targets, read_only=is_reference)
         for section in subject.tabular_sections:
             value = partial(world.value, (f"ТабличнаяЧасть.{section.russian_name}",))
@@ -150,7 +150,7 @@ def _slots(world: "World", subject: MetaObject, category: str) -> Iterator[tuple
 
 
 def field_slots(
-    world: "World", subject: MetaObject, targets: int = EVERYWHERE, read_only: bool = False
+    world: "World", subject: MetaObject, targets: Context = Context.ALL, read_only: bool = False
 ) -> Iterator[tuple[str, Slot]]:
     for field in world.scope.fields(subject):
         is_own_reference = field.english == "Ref" and field.source is None

@@ -4,21 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from agent_profile.core.catalogue import Text, phrase
-from agent_profile.onec.api.model import UNKNOWN, Context, Method, Parameter, Signature, Types
+from agent_profile.onec.api.model import UNKNOWN, Method, Parameter, Signature, Types
 from agent_profile.onec.checks.code import habits
 from agent_profile.onec.checks.code.context import ModuleContext, is_two_sided
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.interface import Declared
 from agent_profile.onec.checks.code.values import UNDEFINED, Type, Value, release
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.preprocessor import (
-    CLIENTS,
-    EVERYWHERE,
-    SERVER,
-    THICK_CLIENT,
-    THIN_CLIENT,
-    WEB_CLIENT,
-)
 
 _CONTINUE_CALL = frozenset({"продолжитьвызов", "proceedwithcall"})
 _STAYS_ON_SERVER = frozenset({"ТаблицаЗначений", "ДеревоЗначений", "РезультатЗапроса", "ВыборкаИзРезультатаЗапроса"})
@@ -44,7 +37,7 @@ class Site:
 
     def place(self, position: int) -> int:
         argument = self.arguments[position]
-        return argument.at if argument else self.at
+        return argument.start if argument else self.at
 
 
 def find_bare(frame: Frame, site: Site) -> Method | None:
@@ -53,7 +46,7 @@ def find_bare(frame: Frame, site: Site) -> Method | None:
     if key in _CONTINUE_CALL:
         _check_continued(frame, site)
     declarations = frame.module.interface.methods.get(key)
-    reachable = _own_reach(frame, declarations) if declarations else 0
+    reachable = _own_reach(frame, declarations) if declarations else Context.NOWHERE
     method = frame.own_methods.get(key) or frame.world.api.function(key)
     if declarations and (method is None or not frame.judged & ~reachable):
         _call_own(frame, site, declarations, reachable)
@@ -68,26 +61,30 @@ def find_bare(frame: Frame, site: Site) -> Method | None:
 def _check_continued(frame: Frame, site: Site) -> None:
     """The original gets only what it is handed, not the interceptor's own arguments."""
     parameters, given = frame.routine.parameters, len(site.arguments)
-    if given > len(parameters) or any(not one.optional for one in parameters[given:]):
+    if given > len(parameters) or any(one.default is None for one in parameters[given:]):
         signature = f"{site.name}({', '.join(one.name for one in parameters)})"
         message = phrase("code.argument_count", name=site.name, given=given, signature=signature)
         frame.report(site.at, "argument-count", message, "warning")
 
 
-def _own_reach(frame: Frame, declarations: Sequence[Declared]) -> int:
-    targets = 0
+def _own_reach(frame: Frame, declarations: Sequence[Declared]) -> Context:
+    targets = Context.NOWHERE
     for declared in declarations:
         targets |= frame.module.targets(declared)
-    return targets | CLIENTS if targets & SERVER and (frame.module.has_directives or not frame.module.kind) else targets
+    return (
+        targets | Context.CLIENTS
+        if targets & Context.SERVER and (frame.module.has_directives or not frame.module.kind)
+        else targets
+    )
 
 
-def _call_own(frame: Frame, site: Site, declarations: Sequence[Declared], reachable: int) -> None:
+def _call_own(frame: Frame, site: Site, declarations: Sequence[Declared], reachable: Context) -> None:
     directives = () if frame.has_context else [frame.module.directive(one.directive) for one in declarations]
     if frame.judged & ~reachable:
         frame.require(site.at, site.name, reachable)
     elif not frame.has_context and all(directive and directive.has_context for directive in directives):
         frame.report(site.at, "form-data-without-context", phrase("code.calls_with_context", name=site.name))
-    if site.is_used and frame.judged == THIN_CLIENT:
+    if site.is_used and frame.judged == Context.THIN_CLIENT:
         frame.module.server_calls.append(tree.Name(site.at, site.name, site.key))
     check_declared(frame, site, declarations)
 
@@ -97,16 +94,18 @@ def check_returned(module: ModuleContext) -> None:
     for call in module.server_calls:
         families = module.returned.get(call.key)
         if families and all(one in _STAYS_ON_SERVER or one.endswith(_OBJECT_ENDINGS) for one in families):
-            module.report(call.at, "wrong-context", phrase("code.stays_on_server", name=call.name, type=min(families)))
+            module.report(
+                call.start, "wrong-context", phrase("code.stays_on_server", name=call.name, type=min(families))
+            )
 
 
 def _call_global(frame: Frame, site: Site) -> bool:
     owners = [(owner.module, owner.reach) for owner in frame.world.global_modules if owner.module]
-    found, reachable = [], 0
+    found, reachable = [], Context.NOWHERE
     for interface, targets in (*owners, *frame.world.applications):
         exported = [declared for declared in interface.methods.get(site.key, ()) if declared.export]
         found += exported
-        reachable |= targets if exported else 0
+        reachable |= targets if exported else Context.NOWHERE
     if found:
         frame.require(site.at, site.name, reachable)
         check_declared(frame, site, found)
@@ -161,17 +160,17 @@ def call_module(frame: Frame, site: Site, owner: Type, declarations: Sequence[De
 
 def _require_compiled(frame: Frame, site: Site, owner: Type, exported: Sequence[Declared]) -> None:
     """A module that the client has is never searched on the server, even for a method that only the server has."""
-    if exported[0].targets == EVERYWHERE and exported[0].directive is None:
+    if exported[0].targets == Context.ALL and exported[0].directive is None:
         return
     two_sided = is_two_sided(owner.module_targets, owner.subject)
-    targets = 0
+    targets = Context.NOWHERE
     for declared in exported:
-        targets |= declared.targets & (declared.directive.targets if declared.directive and two_sided else EVERYWHERE)
-    if not targets & (SERVER | THIN_CLIENT | WEB_CLIENT | THICK_CLIENT):
+        targets |= declared.targets & (declared.directive.targets if declared.directive and two_sided else Context.ALL)
+    if not targets & (Context.SERVER | Context.THIN_CLIENT | Context.WEB_CLIENT | Context.THICK_CLIENT):
         return  # Code for mobile devices, which only they call.
-    if targets & SERVER and not owner.module_targets & THIN_CLIENT:
-        targets |= CLIENTS
-    hint = phrase("code.two_sided_module", owner=str(owner)) if two_sided and targets & SERVER else ""
+    if targets & Context.SERVER and not owner.module_targets & Context.THIN_CLIENT:
+        targets |= Context.CLIENTS
+    hint = phrase("code.two_sided_module", owner=str(owner)) if two_sided and targets & Context.SERVER else ""
     frame.require(site.at, site.name, targets, hint)
 
 

@@ -10,9 +10,7 @@ from agent_profile.onec.checks.code.applied import generated_type
 from agent_profile.onec.checks.code.form_types import FormTypes
 from agent_profile.onec.checks.code.guards import is_for_absent_cloud
 from agent_profile.onec.checks.code.interface import (
-    AT_SERVER,
     Declared,
-    Directive,
     Interface,
     deprecation_of,
     interface_of_tree,
@@ -29,10 +27,10 @@ from agent_profile.onec.checks.source import Source
 from agent_profile.onec.metadata.forms import Form
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import AT_SERVER, Context, Directive
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.onec.syntax.bsl.parser import parse
-from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, EXTERNAL_CONNECTION, MANAGED_CLIENTS, SERVERS
 
 _CATEGORY_OF = {
     kinds.OBJECT_MODULE: "Object",
@@ -67,7 +65,7 @@ class ModuleContext:
             self.subject = self.world.scope.find(location.object.full_name) or location.object
         self.known_targets = self._targets()
         self._heeds_directives = self.kind is None or is_two_sided(self.known_targets, self.subject)
-        self.tree = parse(text, self.known_targets or EVERYWHERE)
+        self.tree = parse(text, self.known_targets or Context.ALL)
         self.problems = list(self.tree.problems)
         self.returned: dict[str, set[str]] = {}
         """The families of the values that each server function of a form returns; empty text for an unknown one."""
@@ -79,17 +77,17 @@ class ModuleContext:
     def report(self, at: int, code: str, message: Text) -> None:
         self.problems.append(tree.Problem(at, code, message))
 
-    def _targets(self) -> int:
+    def _targets(self) -> Context:
         subject = self.subject
         if subject is None or self.kind is None or subject.kind is kinds.WEB_SOCKET_CLIENT:
-            return 0
+            return Context.NOWHERE
         if self.has_directives:
-            return MANAGED_CLIENTS | SERVERS
+            return Context.MANAGED_CLIENTS | Context.SERVERS
         if subject.kind is kinds.COMMON_MODULE:
             return common_module_targets(subject)
         if self.kind in _CATEGORY_OF:
             return SERVER_SIDE
-        return APPLICATION_MODULES.get(self.kind, SERVERS | EXTERNAL_CONNECTION)
+        return APPLICATION_MODULES.get(self.kind, Context.SERVERS | Context.EXTERNAL_CONNECTION)
 
     def directive(self, written: Directive | None) -> Directive | None:
         """The directive that is in force for a method or a variable."""
@@ -97,9 +95,9 @@ class ModuleContext:
             return written or AT_SERVER
         return written if self._heeds_directives else None
 
-    def targets(self, declared: Declared) -> int:
+    def targets(self, declared: Declared) -> Context:
         directive = self.directive(declared.directive)
-        return declared.targets & (directive.targets if directive else EVERYWHERE)
+        return declared.targets & (directive.targets if directive else Context.ALL)
 
     @cached_property
     def layers(self) -> list[MetaObject]:
@@ -209,10 +207,10 @@ class ModuleContext:
     def unparsed_keys(self) -> set[str]:
         """Names in broken code outside methods, where a declaration may hide."""
         bodies = (routine.body for routine in self.tree.routines if not routine.name or routine.header_is_broken)
-        return {key for body in bodies for one in body if isinstance(one, tree.Broken) for key in one.keys}
+        return {name.key for body in bodies for one in body if isinstance(one, tree.Broken) for name in one.names}
 
 
-def is_two_sided(targets: int, module: MetaObject | None) -> bool:
+def is_two_sided(targets: Context, module: MetaObject | None) -> bool:
     """Directives count in a common module only if it is compiled for both the client and the server."""
     is_common = module is not None and module.kind is kinds.COMMON_MODULE
-    return is_common and bool(targets & MANAGED_CLIENTS) and bool(targets & SERVERS)
+    return is_common and bool(targets & Context.MANAGED_CLIENTS) and bool(targets & Context.SERVERS)

@@ -1,17 +1,18 @@
 """Checks of the headers of a module: duplicates, directives, interceptors and form handlers."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.hints import similar
-from agent_profile.onec.checks.code.interface import DIRECTIVES, directive_of
-from agent_profile.onec.checks.code.world import targets_of
+from agent_profile.onec.checks.code.interface import directive_of
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import DIRECTIVES, Context
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
-from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE
 
 # The events of a form, by the folded names that Designer gives their handlers.
 FORM_EVENTS = {
@@ -33,6 +34,7 @@ FORM_EVENTS = {
     }.items()
     for name in (event, russian)
 }
+_Named = tuple[tree.Routine, tree.Routine] | tuple[tree.Variable, tree.Declaration]
 _ITEM_EVENT = re.compile("(.+)(?:приизменении|onchange)")
 _KNOWN_ANNOTATIONS = [
     *(name for one in DIRECTIVES.values() for name in (one.name, one.english)),
@@ -42,18 +44,19 @@ _KNOWN_ANNOTATIONS = [
 
 def check_declarations(module: ModuleContext) -> None:
     routines = [routine for routine in module.tree.routines if routine.name]
-    _check_duplicates(module, routines, "code.duplicate_method")
-    _check_duplicates(module, module.tree.variables, "code.duplicate_variable")
-    for variable in module.tree.variables:
-        _check_annotations(module, variable.annotations)
+    variables = [(variable, group) for group in module.tree.declarations for variable in group.variables]
+    _check_duplicates(module, [(routine, routine) for routine in routines], "code.duplicate_method")
+    _check_duplicates(module, variables, "code.duplicate_variable")
+    for variable, declaration in variables:
+        _check_annotations(module, declaration.annotations)
         if module.this and module.base is None and variable.key in module.this.members.slots:
-            module.report(variable.at, "duplicate-name", phrase("code.variable_like_attribute", name=variable.name))
+            module.report(variable.start, "duplicate-name", phrase("code.variable_like_attribute", name=variable.name))
     for routine in routines:
         _check_parameters(module, routine)
         _check_platform_name(module, routine)
         _check_annotations(module, routine.annotations)
         for annotation in routine.annotations:
-            if annotation.key in INTERCEPT_KINDS:
+            if annotation.name.key in INTERCEPT_KINDS:
                 _check_interceptor(module, routine, annotation)
     if module.kind is kinds.MANAGER_MODULE or (module.subject and module.subject.kind is kinds.COMMON_MODULE):
         _check_only_methods(module)
@@ -63,21 +66,26 @@ def check_declarations(module: ModuleContext) -> None:
 
 def _check_only_methods(module: ModuleContext) -> None:
     """After a syntax mistake, a part of a method may have been taken for the module's own code."""
-    bodies = [routine.at for routine in module.tree.routines if not routine.name]
-    for at in () if module.tree.problems else [variable.at for variable in module.tree.variables] + bodies:
+    bodies = [routine.name_start for routine in module.tree.routines if not routine.name]
+    for at in (
+        ()
+        if module.tree.problems
+        else [variable.start for group in module.tree.declarations for variable in group.variables] + bodies
+    ):
         module.report(at, "misplaced", phrase("code.only_methods"))
 
 
-def _check_duplicates(module: ModuleContext, declared: list[tree.Routine] | list[tree.Variable], key: str) -> None:
-    taken: dict[str, int] = {}
-    for one in declared:
-        directive = module.directive(directive_of(one.annotations))
+def _check_duplicates(module: ModuleContext, declared: Sequence[_Named], key: str) -> None:
+    taken: defaultdict[str, Context] = defaultdict(lambda: Context.NOWHERE)
+    for named, holder in declared:
+        directive = module.directive(directive_of(holder.annotations))
         # A form may have a client and a server variable of one name, but not two such methods.
-        is_sided = directive and (isinstance(one, tree.Variable) or not module.has_directives)
-        targets = one.targets & (directive.targets if directive and is_sided else EVERYWHERE)
-        if taken.get(one.key, 0) & targets:
-            module.report(one.at, "duplicate-name", phrase(key, name=one.name))
-        taken[one.key] = taken.get(one.key, 0) | targets
+        is_sided = directive and (isinstance(named, tree.Variable) or not module.has_directives)
+        targets = holder.targets & (directive.targets if directive and is_sided else Context.ALL)
+        if taken[named.key] & targets:
+            at = named.start if isinstance(named, tree.Variable) else named.name_start
+            module.report(at, "duplicate-name", phrase(key, name=named.name))
+        taken[named.key] |= targets
 
 
 def _check_platform_name(module: ModuleContext, routine: tree.Routine) -> None:
@@ -86,48 +94,50 @@ def _check_platform_name(module: ModuleContext, routine: tree.Routine) -> None:
     # The table joins the methods of every kind of form, and the platform lets a module keep a name that it took later.
     own = module.this.api if module.this and not module.has_directives else None
     taken = (own.method(routine.key) if own else None) or module.world.api.function(routine.key)
-    targets = routine.targets & (directive.targets if directive else EVERYWHERE)
+    targets = routine.targets & (directive.targets if directive else Context.ALL)
     is_old = taken is not None and taken.since is None and (taken.returns or not taken.is_function)
-    if taken and is_old and module.known_targets and targets & targets_of(taken.contexts):
-        module.report(routine.at, "duplicate-name", phrase("code.platform_name", name=routine.name))
+    if taken and is_old and module.known_targets and targets & taken.contexts & (Context.THIN_CLIENT | Context.SERVER):
+        module.report(routine.name_start, "duplicate-name", phrase("code.platform_name", name=routine.name))
 
 
 def _check_parameters(module: ModuleContext, routine: tree.Routine) -> None:
     seen = set()
     for parameter in routine.parameters:
         if parameter.key in seen:
-            module.report(parameter.at, "duplicate-name", phrase("code.duplicate_parameter", name=parameter.name))
+            module.report(
+                parameter.name_start, "duplicate-name", phrase("code.duplicate_parameter", name=parameter.name)
+            )
         seen.add(parameter.key)
 
 
 def _check_annotations(module: ModuleContext, annotations: list[tree.Annotation]) -> None:
-    directives = [one for one in annotations if one.key in DIRECTIVES]
+    directives = [one.name for one in annotations if one.name.key in DIRECTIVES]
     if module.has_directives and len({DIRECTIVES[one.key] for one in directives}) > 1:
-        module.report(directives[1].at, "bad-directive", phrase("code.second_directive"))
-    for one in annotations:
+        module.report(directives[1].start, "bad-directive", phrase("code.second_directive"))
+    for one in (annotation.name for annotation in annotations):
         if one.key not in DIRECTIVES and one.key not in INTERCEPT_KINDS:
             hint = similar(one.name, _KNOWN_ANNOTATIONS)
-            module.report(one.at, "bad-directive", phrase("code.unknown_directive", name=one.name, hint=hint))
+            module.report(one.start, "bad-directive", phrase("code.unknown_directive", name=one.name, hint=hint))
 
 
 def _check_interceptor(module: ModuleContext, routine: tree.Routine, annotation: tree.Annotation) -> None:
     def complain(message: Text) -> None:
-        module.report(annotation.at, "bad-interceptor", message)
+        module.report(annotation.name.start, "bad-interceptor", message)
 
-    name, base = annotation.argument, module.base
-    only_adds = INTERCEPT_KINDS[annotation.key] in ("before", "after")
+    name, base = annotation.argument and str(annotation.argument.value), module.base
+    only_adds = INTERCEPT_KINDS[annotation.name.key] in ("before", "after")
     if not name:
-        complain(phrase("code.interceptor_needs_name", annotation=annotation.name))
+        complain(phrase("code.interceptor_needs_name", annotation=annotation.name.name))
     elif module.kind and module.container and module.container.kind != "extension":
-        complain(phrase("code.interceptor_outside_extension", annotation=annotation.name))
+        complain(phrase("code.interceptor_outside_extension", annotation=annotation.name.name))
     elif only_adds and routine.is_function:
-        complain(phrase("code.interceptor_on_function", annotation=annotation.name))
+        complain(phrase("code.interceptor_on_function", annotation=annotation.name.name))
     elif base is None or not base.complete or routine.header_is_broken:
         return
     elif originals := base.methods.get(fold(name)):
         original = originals[0]
         if only_adds and original.is_function:
-            complain(phrase("code.interceptor_on_function", annotation=annotation.name))
+            complain(phrase("code.interceptor_on_function", annotation=annotation.name.name))
         elif not any(
             one.parameters is None
             or (len(one.parameters), one.is_function) == (len(routine.parameters), routine.is_function)
@@ -161,4 +171,4 @@ def _check_bindings(module: ModuleContext, routines: list[tree.Routine]) -> None
         if routine.key in FORM_EVENTS or (changed and changed[1] in items):
             mentions = re.findall(rf"(?<![\w.]){routine.name}\b", module.source.text, re.IGNORECASE)
             if len(mentions) == 1:
-                module.report(routine.at, "unbound-handler", phrase("code.unbound_handler", name=routine.name))
+                module.report(routine.name_start, "unbound-handler", phrase("code.unbound_handler", name=routine.name))

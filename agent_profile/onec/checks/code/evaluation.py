@@ -67,8 +67,17 @@ class Evaluator:
             return self._literal(expression)
         if type(expression) is tree.Call:
             return self._call(expression, is_used)
-        if type(expression) is tree.Operation:
+        if type(expression) is tree.Binary:
             return self._operation(expression)
+        if type(expression) is tree.Unary:
+            operand = self.value(expression.operand)
+            if expression.operator == "Not":
+                return self.world.boolean
+            return self.world.number if operand and operand.family == "Число" else None
+        if type(expression) is tree.Brackets:
+            return self.value(expression.inner)
+        if type(expression) is tree.AdjacentStrings:
+            return self._adjacent(expression)
         if type(expression) is tree.New:
             return self._new(expression)
         if type(expression) is tree.Ternary:
@@ -79,7 +88,7 @@ class Evaluator:
             return value
         if type(expression) is tree.Await:
             if not self.frame.routine.is_async:
-                self.frame.report(expression.at, "await-outside-async", phrase("code.await_outside_async"))
+                self.frame.report(expression.start, "await-outside-async", phrase("code.await_outside_async"))
             self.value(expression.operand)
         return None
 
@@ -103,18 +112,26 @@ class Evaluator:
             return UNDEFINED
         return world.date if kind == "date" else None
 
-    def _operation(self, operation: tree.Operation) -> Value | None:
-        values = [self.value(operand) for operand in operation.operands]
+    def _adjacent(self, strings: tree.AdjacentStrings) -> Value:
+        pieces: list[tree.Literal] = []
+        for line in strings.lines:
+            self._literal(line)
+            pieces += [tree.Literal(line.start, "string", '"\n|"'), line]
+        return Value(self.world.string.types, beginning=pieces[1], pieced=(tuple(pieces[1:]),))
+
+    def _operation(self, operation: tree.Binary) -> Value | None:
+        spine = tree.left_spine(operation)
+        operands = [spine[0].left, *[step.right for step in spine]]
+        values = [self.value(operand) for operand in operands]
         first, world = values[0], self.world
-        if not operation.operators:
-            return first
-        if not _ARITHMETIC.issuperset(operation.operators):
-            if type(operation.operands[0]) is tree.Call:
-                habits.type_against_string(self.frame, operation)
+        operators = {step.operator for step in spine}
+        if not _ARITHMETIC.issuperset(operators):
+            if type(operands[0]) is tree.Call:
+                habits.type_against_string(self.frame, spine[0])
             return world.boolean
         family = first.family if first else ""
-        if first and family == "Строка" and set(operation.operators) == {"+"}:
-            pieced = wordings.concatenated(operation.operands, values) if first.literal or first.pieced else ()
+        if first and family == "Строка" and operators == {"+"}:
+            pieced = wordings.concatenated(operands, values) if first.literal or first.pieced else ()
             return Value(first.types, beginning=first.literal or first.beginning, pieced=pieced)
         return world.number if family == "Число" else None
 
@@ -126,13 +143,13 @@ class Evaluator:
 
     def _call(self, call: tree.Call, is_used: bool) -> Value | None:
         frame = self.frame
-        site = self._site(call.at, call.name, call.key, call.arguments, is_used)
+        site = self._site(call.start, call.name, call.key, call.arguments, is_used)
         method = calls.find_bare(frame, site)
         if method is None:
             return None
         owner = frame.module.this if frame.own_methods.get(call.key) is method else None
         if method.name in habits.Transactions.CALLS:
-            self.transactions.see(method.name, call.at)
+            self.transactions.see(method.name, call.start)
         elif method.name == "Вычислить":
             frame.forget_all()
         elif method.name in literals.CHECKS:
@@ -161,7 +178,9 @@ class Evaluator:
 
     def _new(self, new: tree.New) -> Value | None:
         frame, name = self.frame, new.type
-        site = self._site(name.at if name else new.at, name.name if name else "", "", new.arguments, is_used=True)
+        site = self._site(
+            name.start if name else new.start, name.name if name else "", "", new.arguments or [], is_used=True
+        )
         for argument in site.values:
             release(argument)
         if name is None:
@@ -170,7 +189,7 @@ class Evaluator:
         if known is None or known.constructors == ():
             self._report_type(name, exists=known is not None)
             return None
-        frame.require_platform(name.at, name.name, known.contexts, known.since)
+        frame.require_platform(name.start, name.name, known.contexts, known.since)
         if known.constructors:
             calls.check_signatures(frame, site, known.constructors)
         mentions.constructed(frame, known.name, site)
@@ -182,7 +201,7 @@ class Evaluator:
     def _report_type(self, name: tree.Name, exists: bool) -> None:
         frame, api = self.frame, self.world.api
         if exists:
-            frame.report(name.at, "undefined-type", phrase("code.no_constructor", name=name.name))
+            frame.report(name.start, "undefined-type", phrase("code.no_constructor", name=name.name))
         elif frame.knows_platform:
             mend = api.mend(name.name)
             hint = phrase("code.write", mend=mend) if mend else frame.similar(name.name, lambda: api.type_names(True))
@@ -190,7 +209,7 @@ class Evaluator:
             is_long_english = name.name.isascii() and sum(map(str.isupper, name.name)) > 2
             in_doubt = is_long_english and not mend and not is_typo(name.name, api.type_names())
             code = "doubtful-name" if in_doubt else "undefined-type"
-            frame.report(name.at, code, phrase("code.undefined_type", name=name.name, hint=hint))
+            frame.report(name.start, code, phrase("code.undefined_type", name=name.name, hint=hint))
 
     def chain(
         self, head: tree.Expression, steps: Sequence[tree.Member | tree.Index], is_used: bool, member: str = ""
@@ -211,7 +230,7 @@ class Evaluator:
             elif step.arguments is None:
                 value = value and self._property(value, step)
             else:
-                site = self._site(step.at, step.name, step.key, step.arguments, is_used or step is not steps[-1])
+                site = self._site(step.start, step.name, step.key, step.arguments, is_used or step is not steps[-1])
                 value = self._method(value, site)
         return value
 
@@ -225,9 +244,11 @@ class Evaluator:
             return facts.each[int(place)] if place < len(facts.each) else facts.every
         if isinstance(facts, shapes.Shape) and owner.family in shapes.KEYED and isinstance(index, tree.Literal):
             if index.kind == "string" and (name := string_value(index.text)).isidentifier():
-                return shapes.read(self.frame, owner, facts, tree.Member(index.at, name, fold(name), None), None)
+                return shapes.read(
+                    self.frame, owner, facts, tree.Member(index.start, index.start, name, fold(name), None), None
+                )
         elif owner.family in ("Строка", "Число", "Дата"):
-            self.frame.report(step.at, "not-a-collection", phrase("code.no_index", owner=owner.family))
+            self.frame.report(step.start, "not-a-collection", phrase("code.no_index", owner=owner.family))
         item = members.item_of(self.frame, owner)
         return shapes.element(owner, facts, item) if isinstance(facts, shapes.Shape) else item
 
@@ -296,7 +317,7 @@ class Evaluator:
         row, wanted = self._row(table), site.values[0] if site.values else None
         if row:
             for name in shapes.keys_of(wanted):
-                self._property(row, tree.Member(site.place(0), name, fold(name), None))
+                self._property(row, tree.Member(site.place(0), site.place(0), name, fold(name), None))
         result = self._platform_call(table.types[0], method, site)
         return Value(result.types, facts=Items(every=row)) if result else None
 
@@ -307,7 +328,7 @@ class Evaluator:
             for listed in (site.text(position) or "").split(","):
                 name = next(iter(listed.split()), "")
                 if row and name.isidentifier():
-                    self._property(row, tree.Member(site.place(position), name, fold(name), None))
+                    self._property(row, tree.Member(site.place(position), site.place(position), name, fold(name), None))
 
     def store(self, target: tree.Chain, value: Value | None) -> None:
         """An assignment to a property or an item."""

@@ -7,8 +7,9 @@ from agent_profile.onec.checks.code.evaluation import Evaluator
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.names import write_name
 from agent_profile.onec.checks.code.values import UNDEFINED, Items, Value, release
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.preprocessor import SERVER
+from agent_profile.onec.syntax.bsl.walking import assigned_keys
 
 
 def check_routine(module: ModuleContext, routine: tree.Routine) -> None:
@@ -20,7 +21,7 @@ class _Reader:
         self.frame = frame
         self.evaluator = Evaluator(frame)
         self.handlers = 0
-        self.labels: list[tree.Label] = []
+        self.labels: list[tree.Label | tree.Goto] = []
 
     def read(self) -> None:
         self._block(self.frame.routine.body)
@@ -41,18 +42,19 @@ class _Reader:
                 evaluator.value(statement.expression, is_used=False)
             elif type(statement) is tree.If:
                 goes_on &= self._if(statement)
-            elif type(statement) is tree.Command:
-                goes_on &= self._command(statement)
-            elif type(statement) is tree.Loop:
+            elif isinstance(statement, tree.Loop):
                 self._loop(statement)
             elif type(statement) is tree.Try:
                 goes_on &= self._try(statement)
-            elif type(statement) is tree.Variable:
-                self._declare(statement)
-            elif type(statement) is tree.Label:
+            elif type(statement) is tree.Declaration:
+                for variable in statement.variables:
+                    self._declare(variable)
+            elif type(statement) is tree.Label or type(statement) is tree.Goto:
                 self.labels.append(statement)
                 frame.forget_all()
                 goes_on = True
+            else:
+                goes_on &= self._command(statement)
         frame.guards = guards
         return goes_on
 
@@ -70,34 +72,37 @@ class _Reader:
             frame.variables[target.key] = value
             return
         write_name(frame, target, value)
-        if type(statement.value) is tree.Operation and target.key in frame.locals and _adds_to_itself(statement):
+        if type(statement.value) is tree.Binary and target.key in frame.locals and _adds_to_itself(statement):
             self._report_unset(target)
 
     def _report_unset(self, name: tree.Name) -> None:
         frame = self.frame
-        if frame.module.knows_all_names and (not frame.loops or frame.routine.assigned.count(name.key) == 1):
-            frame.report(name.at, "undefined-variable", phrase("code.no_first_value", name=name.name))
+        if frame.module.knows_all_names and (not frame.loops or assigned_keys(frame.routine.body).count(name.key) == 1):
+            frame.report(name.start, "undefined-variable", phrase("code.no_first_value", name=name.name))
 
     def _declare(self, variable: tree.Variable) -> None:
         frame = self.frame
         if variable.key in frame.locals:
-            frame.report(variable.at, "duplicate-name", phrase("code.duplicate_variable", name=variable.name))
-        frame.assign(tree.Name(variable.at, variable.name, variable.key), UNDEFINED)
+            frame.report(variable.start, "duplicate-name", phrase("code.duplicate_variable", name=variable.name))
+        frame.assign(tree.Name(variable.start, variable.name, variable.key), UNDEFINED)
 
     def _if(self, statement: tree.If) -> bool:
         frame = self.frame
         guards, ends = frame.guards, []
-        for condition, block in statement.branches:
-            self.evaluator.condition(condition)
+        for branch in statement.branches:
+            if branch.condition:
+                self.evaluator.condition(branch.condition)
             skipped = frame.variables
             frame.variables = skipped.copy()
-            if self._block(block):
+            if self._block(branch.body):
                 ends.append(frame.variables)
             frame.variables = skipped
-        if self._block(statement.otherwise):
+        paths = len(statement.branches)
+        if statement.branches[-1].condition:
             ends.append(frame.variables)
+            paths += 1
         # A test that leaves the method guards all that follows it.
-        if frame.guards != guards and len(ends) > len(statement.branches) and not _leaves_loop(statement):
+        if frame.guards != guards and len(ends) == paths and not _leaves_loop(statement):
             frame.guards = guards
         if ends:
             frame.join(ends)
@@ -105,13 +110,19 @@ class _Reader:
 
     def _loop(self, loop: tree.Loop) -> None:
         frame = self.frame
-        if loop.kind == "while":
-            frame.forget(loop.assigned)
-        header = [self.evaluator.value(expression) for expression in loop.header]
-        item = self._item(header[0], loop.header[0].at) if loop.kind == "each" else frame.world.number
-        frame.forget(loop.assigned)
+        assigned = assigned_keys([loop])
+        item: Value | None = frame.world.number
+        if isinstance(loop, tree.While):
+            frame.forget(assigned)
+            self.evaluator.value(loop.condition)
+        elif isinstance(loop, tree.For):
+            self.evaluator.value(loop.first)
+            self.evaluator.value(loop.last)
+        else:
+            item = self._item(self.evaluator.value(loop.collection), loop.collection.start)
+        frame.forget(assigned)
         skipped = frame.variables.copy()
-        if loop.variable:
+        if not isinstance(loop, tree.While):
             write_name(frame, loop.variable, item)
         frame.loops.append(loop)
         self._block(loop.body)
@@ -133,7 +144,7 @@ class _Reader:
         before = frame.variables.copy()
         ends = [frame.variables.copy()] if self._block(statement.body) else []
         frame.join([before, frame.variables])
-        frame.variables |= dict.fromkeys(statement.assigned)
+        frame.variables |= dict.fromkeys(assigned_keys(statement.body))
         self.handlers += 1
         if self._block(statement.handler):
             ends.append(frame.variables)
@@ -142,61 +153,65 @@ class _Reader:
             frame.join(ends)
         return bool(ends)
 
-    def _command(self, command: tree.Command) -> bool:
-        frame, kind = self.frame, command.kind
-        if kind in ("AddHandler", "RemoveHandler"):
-            # The last name of each operand is an event or a method, not a property.
-            for operand in command.operands:
-                if isinstance(operand, tree.Chain):
-                    self.evaluator.chain(operand.head, operand.steps[:-1], is_used=True)
-            return True
-        for operand in command.operands:
-            value = self.evaluator.value(operand)
-            if kind != "Return":
-                release(value)
-            elif frame.judged == SERVER and frame.module.has_directives:
-                frame.module.returned.setdefault(frame.routine.key, set()).add(value.family if value else "")
-        if kind == "Return":
-            self._return(command)
-        elif kind == "Execute":
-            frame.forget_all()
-        elif kind == "Raise" and not command.operands and not self.handlers:
-            frame.report(command.at, "misplaced", phrase("code.bare_raise"))
-        elif kind in ("Break", "Continue") and not frame.loops:
-            frame.report(command.at, "misplaced", phrase("code.outside_loop"))
-        return kind not in ("Return", "Raise")
+    def _command(self, command: tree.Statement) -> bool:
+        frame = self.frame
+        match command:
+            case tree.Return():
+                self._return(command)
+                return False
+            case tree.HandlerChange():
+                # The last name of each operand is an event or a method, not a property.
+                for operand in (command.event, command.handler):
+                    if isinstance(operand, tree.Chain):
+                        self.evaluator.chain(operand.head, operand.steps[:-1], is_used=True)
+            case tree.Execute():
+                release(self.evaluator.value(command.code))
+                frame.forget_all()
+            case tree.Raise():
+                for argument in filter(None, command.arguments):
+                    release(self.evaluator.value(argument))
+                if not command.arguments and not self.handlers:
+                    frame.report(command.start, "misplaced", phrase("code.bare_raise"))
+                return False
+            case tree.Break() | tree.Continue() if not frame.loops:
+                frame.report(command.start, "misplaced", phrase("code.outside_loop"))
+        return True
 
-    def _return(self, command: tree.Command) -> None:
+    def _return(self, command: tree.Return) -> None:
         frame, routine = self.frame, self.frame.routine
-        self.evaluator.transactions.see_return(command.at)
+        if command.value:
+            value = self.evaluator.value(command.value)
+            if frame.judged == Context.SERVER and frame.module.has_directives:
+                frame.module.returned.setdefault(routine.key, set()).add(value.family if value else "")
+        self.evaluator.transactions.see_return(command.start)
         if not routine.name:
             if frame.module.kind:
-                frame.report(command.at, "misplaced", phrase("code.return_outside_method"))
-        elif command.operands and not routine.is_function:
-            frame.report(command.at, "return-value", phrase("code.procedure_returns", name=routine.name))
-        elif routine.is_function and not command.operands:
-            frame.report(command.at, "return-value", phrase("code.function_returns_nothing", name=routine.name))
+                frame.report(command.start, "misplaced", phrase("code.return_outside_method"))
+        elif command.value and not routine.is_function:
+            frame.report(command.start, "return-value", phrase("code.procedure_returns", name=routine.name))
+        elif routine.is_function and not command.value:
+            frame.report(command.start, "return-value", phrase("code.function_returns_nothing", name=routine.name))
 
     def _check_labels(self) -> None:
         placed: set[str] = set()
-        for label in sorted(self.labels, key=lambda one: one.is_jump):
-            name = label.name
-            if label.is_jump and name.key not in placed:
-                self.frame.report(name.at, "undefined-label", phrase("code.undefined_label", name=name.name))
-            elif not label.is_jump and name.key in placed:
-                self.frame.report(name.at, "duplicate-name", phrase("code.duplicate_label", name=name.name))
-            elif not label.is_jump:
+        for label in sorted(self.labels, key=lambda one: isinstance(one, tree.Goto)):
+            name = label.label if isinstance(label, tree.Goto) else label.name
+            if isinstance(label, tree.Goto) and name.key not in placed:
+                self.frame.report(name.start, "undefined-label", phrase("code.undefined_label", name=name.name))
+            elif not isinstance(label, tree.Goto) and name.key in placed:
+                self.frame.report(name.start, "duplicate-name", phrase("code.duplicate_label", name=name.name))
+            elif not isinstance(label, tree.Goto):
                 placed.add(name.key)
 
 
 def _adds_to_itself(statement: tree.Assign) -> bool:
     value, target = statement.value, statement.target
-    if not isinstance(value, tree.Operation) or not isinstance(target, tree.Name):
+    if not isinstance(value, tree.Binary) or not isinstance(target, tree.Name):
         return False
-    first = value.operands[0]
-    return isinstance(first, tree.Name) and first.key == target.key and value.operators[:1] in (["+"], ["-"], ["*"])
+    first = tree.left_spine(value)[0]
+    return isinstance(first.left, tree.Name) and first.left.key == target.key and first.operator in ("+", "-", "*")
 
 
 def _leaves_loop(statement: tree.If) -> bool:
-    last = (block[-1] for _, block in statement.branches if block)
-    return any(isinstance(one, tree.Command) and one.kind in ("Break", "Continue") for one in last)
+    last = (branch.body[-1] for branch in statement.branches if branch.body and branch.condition)
+    return any(isinstance(one, tree.Break | tree.Continue) for one in last)

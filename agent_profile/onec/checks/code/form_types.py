@@ -11,8 +11,8 @@ from agent_profile.onec.checks.code.world import World
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.schema.types import TypeDescription
-from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS
 
 FORM = "ФормаКлиентскогоПриложения"
 
@@ -79,7 +79,9 @@ class FormTypes:
         if row is None:
             return None
         # It is documented for the client alone, yet shipped forms read it on the server.
-        current = Slot("ТекущиеДанные", row, CLIENTS, advice=phrase("code.current_row_on_server"), severity="warning")
+        current = Slot(
+            "ТекущиеДанные", row, Context.CLIENTS, advice=phrase("code.current_row_on_server"), severity="warning"
+        )
         slots = dict.fromkeys(("текущиеданные", "currentdata"), current)
         return self._data("ТаблицаФормы", item.name, partial(Members, slots, None))
 

@@ -3,22 +3,21 @@
 from collections.abc import Callable, Iterable
 
 from agent_profile.core.catalogue import Text, phrase
-from agent_profile.onec.api.model import Context, Version
+from agent_profile.onec.api.model import Version
 from agent_profile.onec.checks.code import hints
 from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.interface import directive_of
 from agent_profile.onec.checks.code.values import UNDEFINED, Facts, Value, merge, release
-from agent_profile.onec.checks.code.world import targets_of
 from agent_profile.onec.findings import Severity
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE, MOBILE_APP_CLIENT, MOBILE_CLIENT, SERVER, THIN_CLIENT
-from agent_profile.onec.syntax.bsl.preprocessor import MOBILE_APP_SERVER as APP_SERVER
-from agent_profile.onec.syntax.bsl.preprocessor import MOBILE_STANDALONE_SERVER as STANDALONE_SERVER
 
 Variables = dict[object, Value | None]
 """By folded name. Other keys hold what else depends on the path taken, such as the text of a query."""
 
-_MOBILE = MOBILE_CLIENT | MOBILE_APP_CLIENT | APP_SERVER | STANDALONE_SERVER
+_MOBILE = (
+    Context.MOBILE_CLIENT | Context.MOBILE_APP_CLIENT | Context.MOBILE_APP_SERVER | Context.MOBILE_STANDALONE_SERVER
+)
 _EXCUSED = ("unknown-object", "unknown-member", "doubtful-name", "query-unknown")
 _MAX_HINTS = 300
 _MAX_FOLLOWED = 500
@@ -32,13 +31,13 @@ class Frame:
         self.world = module.world
         self.routine = routine
         directive = module.directive(directive_of(routine.annotations)) if routine.name else None
-        self.targets = routine.targets & (directive.targets if directive else EVERYWHERE)
+        self.targets = routine.targets & (directive.targets if directive else Context.ALL)
         self.has_context = directive is None or directive.has_context
         this = module.this.api if module.this and self.has_context else None
         self.own_methods = this.methods if this else {}
         """Those that the platform gives to the module's own object."""
         is_placed = directive is not None or (module.known_targets and not module.has_directives)
-        self.judged = self.targets & (THIN_CLIENT | SERVER) if is_placed else 0
+        self.judged = self.targets & (Context.THIN_CLIENT | Context.SERVER) if is_placed else Context.NOWHERE
         # The platform table does not describe mobile devices.
         self.knows_platform = bool(self.targets & ~_MOBILE)
         self.locals: dict[str, str] = {one.key: one.name for one in routine.parameters}
@@ -74,18 +73,18 @@ class Frame:
         names = list(dict.fromkeys(known))
         return self.similar(name, lambda: names) or phrase("code.there_are", names=", ".join(names[:12]) or "—")
 
-    def require(self, at: int, name: str, targets: int, hint: Text = "", severity: Severity | None = None) -> None:
+    def require(self, at: int, name: str, targets: Context, hint: Text = "", severity: Severity | None = None) -> None:
         """Report a name that exists only in ``targets``, if this code runs elsewhere."""
         missing = self.judged & ~targets
-        if missing & THIN_CLIENT:
+        if missing & Context.THIN_CLIENT:
             hint = hint or phrase("code.move_to_server")
             self.report(at, "wrong-context", phrase("code.not_on_client", name=name, hint=hint), severity)
         elif missing:
             self.report(at, "wrong-context", phrase("code.not_on_server", name=name, hint=hint), severity)
 
     def require_platform(self, at: int, name: str, contexts: Context, since: Version | None) -> None:
-        if self.judged & ~targets_of(contexts):
-            self.require(at, name, targets_of(contexts))
+        if self.judged & ~contexts:
+            self.require(at, name, contexts)
         elif since and (limit := self.module.compatibility) and since > limit:
             mode, version = (".".join(map(str, one)) for one in (limit, since))
             self.report(at, "newer-api", phrase("code.newer_api", name=name, version=version, mode=mode))

@@ -11,10 +11,13 @@ _METADATA = frozenset({"метаданные", "metadata"})
 
 def asks_for_presence(scope: Scope, condition: tree.Expression) -> bool:
     """Whether it searches the metadata, or asks for a subsystem that is not known to be there."""
-    if type(condition) is tree.Operation:
-        for operand in condition.operands:
-            if type(operand) is not tree.Name and asks_for_presence(scope, operand):
-                return True
+    if type(condition) is tree.Binary:
+        spine = tree.left_spine(condition)
+        return any(asks_for_presence(scope, operand) for operand in (spine[0].left, *(one.right for one in spine)))
+    if type(condition) is tree.Unary:
+        return asks_for_presence(scope, condition.operand)
+    if type(condition) is tree.Brackets:
+        return asks_for_presence(scope, condition.inner)
     if type(condition) is not tree.Chain:
         return False
     last = condition.steps[-1]

@@ -32,26 +32,28 @@ def secret_named(frame: Frame, key: str, value: Value | None) -> None:
         return
     text = value.text or ""
     if _SECRET_VALUE.fullmatch(text) and not _SECRET_NAME.search(text.lower()):
-        frame.report(value.literal.at, "secret-in-code", phrase("code.secret"))
+        frame.report(value.literal.start, "secret-in-code", phrase("code.secret"))
 
 
 def secret_text(frame: Frame, literal: tree.Literal) -> None:
     if _SECRET_MARKS.search(literal.text) and _SECRET_TEXT.search(literal.text):
-        frame.report(literal.at, "secret-in-code", phrase("code.secret"))
+        frame.report(literal.start, "secret-in-code", phrase("code.secret"))
 
 
 def swallowed_exception(frame: Frame, statement: tree.Try) -> None:
     """A comment in the empty section is taken for the reason."""
-    if not statement.handler and not re.search("//|#", frame.module.text[statement.except_at : statement.end_at]):
-        frame.report(statement.except_at, "swallowed-exception", phrase("code.swallowed_exception"))
+    if all(type(one) is tree.Empty for one in statement.handler) and not re.search(
+        "//|#", frame.module.text[statement.except_start : statement.closer_start]
+    ):
+        frame.report(statement.except_start, "swallowed-exception", phrase("code.swallowed_exception"))
 
 
-def type_against_string(frame: Frame, operation: tree.Operation) -> None:
+def type_against_string(frame: Frame, operation: tree.Binary) -> None:
     match operation:
-        case tree.Operation(
-            operators=["=" | "<>"], operands=[tree.Call(key="типзнч" | "typeof"), tree.Literal(kind="string") as text]
+        case tree.Binary(
+            operator="=" | "<>", left=tree.Call(key="типзнч" | "typeof"), right=tree.Literal(kind="string") as text
         ):
-            frame.report(text.at, "type-compared-with-string", phrase("code.type_and_string", text=text.text[:80]))
+            frame.report(text.start, "type-compared-with-string", phrase("code.type_and_string", text=text.text[:80]))
 
 
 def deprecated_call(frame: Frame, at: int, name: str, owner: Type, advice: str) -> None:

@@ -8,36 +8,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
 from agent_profile.onec.metadata.files import Files, Stamp, is_settled, stamp_of
+from agent_profile.onec.schema.contexts import DIRECTIVES, Context, Directive
 from agent_profile.onec.syntax.bsl import outline, tree
 from agent_profile.onec.syntax.bsl.lexer import KEYS, apply_change_markers
 from agent_profile.onec.syntax.bsl.parser import parse
-from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS, EVERYWHERE, EXTERNAL_CONNECTION, SERVERS, targets_under
-
-
-@dataclass(frozen=True, slots=True)
-class Directive:
-    name: str
-    english: str
-    targets: int
-    has_context: bool = True
-
-
-_SERVER_SIDE = SERVERS | EXTERNAL_CONNECTION
-AT_SERVER = Directive("НаСервере", "AtServer", _SERVER_SIDE)
-DIRECTIVES = {
-    fold(spelling): directive
-    for directive in (
-        AT_SERVER,
-        Directive("НаКлиенте", "AtClient", CLIENTS),
-        Directive("НаСервереБезКонтекста", "AtServerNoContext", _SERVER_SIDE, has_context=False),
-        Directive("НаКлиентеНаСервереБезКонтекста", "AtClientAtServerNoContext", EVERYWHERE, has_context=False),
-        Directive("НаКлиентеНаСервере", "AtClientAtServer", EVERYWHERE),
-    )
-    for spelling in (directive.name, directive.english)
-}
+from agent_profile.onec.syntax.bsl.preprocessor import targets_under
+from agent_profile.onec.syntax.bsl.walking import assigned_keys
 
 _DEPRECATED = re.compile(r"\s*(?:Устарел[аои]?|Deprecated|Obsolete)\b[.:]?\s*([^\n]*(?:\n[^\n]+)?)", re.IGNORECASE)
 _DEPRECATED_REGIONS = frozenset({"устаревшиепроцедурыифункции", "obsoleteproceduresandfunctions"})
@@ -54,11 +32,11 @@ class Declared(NamedTuple):
 
     name: str
     export: bool
-    targets: int
+    targets: Context
     directive: Directive | None
     is_function: bool = False
     is_async: bool = False
-    parameters: tuple[outline.Parameter, ...] | None = ()
+    parameters: tuple[tree.Parameter, ...] | None = ()
     deprecation: str | None = None
     assigns_to: tuple[int, ...] = ()
     """The positions of parameters that it is seen to assign to. Known only inside its own module."""
@@ -128,15 +106,19 @@ def interface_of_outline(text: str, methods: list[outline.Method]) -> Interface:
 def interface_of_tree(module: tree.Module) -> Interface:
     interface = Interface()
     _add(interface.methods, (_parsed(routine) for routine in module.routines if routine.name))
-    variables = (Declared(one.name, one.export, one.targets, directive_of(one.annotations)) for one in module.variables)
+    variables = (
+        Declared(one.name, one.export, group.targets, directive_of(group.annotations))
+        for group in module.declarations
+        for one in group.variables
+    )
     _add(interface.variables, variables)
     return interface
 
 
 def directive_of(annotations: list[tree.Annotation]) -> Directive | None:
     for annotation in annotations:
-        if annotation.key in DIRECTIVES:
-            return DIRECTIVES[annotation.key]
+        if annotation.name.key in DIRECTIVES:
+            return DIRECTIVES[annotation.name.key]
     return None
 
 
@@ -153,13 +135,13 @@ def _add(table: dict[str, tuple[Declared, ...]], declarations: Iterable[Declared
 
 
 @lru_cache(maxsize=50_000)
-def _parameter(name: str, by_value: bool, optional: bool) -> outline.Parameter:
+def _parameter(name: str, by_value: bool, optional: bool) -> tree.Parameter:
     """Shared between methods, since a large configuration repeats the same few thousand."""
-    return outline.Parameter(sys.intern(name), by_value, "" if optional else None)
+    return tree.Parameter(sys.intern(name), by_value, "" if optional else None)
 
 
 @lru_cache(maxsize=10_000)
-def _parameters(text: str) -> tuple[outline.Parameter, ...]:
+def _parameters(text: str) -> tuple[tree.Parameter, ...]:
     found = outline.PARAMETER.findall(text)
     return tuple([_parameter(name, bool(by_value), bool(default.strip())) for by_value, name, default in found if name])
 
@@ -180,9 +162,9 @@ def _outlined(method: outline.Method) -> Declared:
 
 
 def _parsed(routine: tree.Routine) -> Declared:
-    parameters = tuple([_parameter(one.name, one.by_value, one.optional) for one in routine.parameters])
+    parameters = tuple([_parameter(one.name, one.by_value, one.default is not None) for one in routine.parameters])
     # An empty body may be one that was left out of the check.
-    assigned = set(routine.assigned) if routine.body else {one.key for one in routine.parameters}
+    assigned = set(assigned_keys(routine.body)) if routine.body else {one.key for one in routine.parameters}
     return Declared(
         routine.name,
         routine.export or routine.header_is_broken,

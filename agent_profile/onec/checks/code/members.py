@@ -34,7 +34,7 @@ def read_property(frame: Frame, owner: Value, step: tree.Member, *, writes: bool
             code = "doubtful-name"  # Common modules add columns to forms.
         key = "code.no_object" if code == "unknown-object" else "code.no_property"
         hint = _hint(frame, first, step.name, step.key, is_call=False)
-        frame.report(step.at, code, phrase(key, name=step.name, owner=_shown(owner.types), hint=hint))
+        frame.report(step.start, code, phrase(key, name=step.name, owner=_shown(owner.types), hint=hint))
     return None
 
 
@@ -56,15 +56,17 @@ def _use_property(frame: Frame, owner: Type, step: tree.Member, writes: bool) ->
     value, read_only = None, False
     if slot := owner.members.slots.get(step.key):
         if frame.judged & ~slot.targets:
-            frame.require(step.at, step.name, slot.targets, slot.advice or phrase("code.read_on_server"), slot.severity)
+            frame.require(
+                step.start, step.name, slot.targets, slot.advice or phrase("code.read_on_server"), slot.severity
+            )
         value, read_only = slot.value(), slot.read_only
     elif known := owner.api.properties.get(step.key) if owner.api else None:
-        frame.require_platform(step.at, step.name, known.contexts, known.since)
+        frame.require_platform(step.start, step.name, known.contexts, known.since)
         value, read_only = result_of(frame, owner, known.types), known.read_only
     if writes and read_only:
         hint = phrase("code.get_object") if owner.family.endswith("Ссылка") else ""
         frame.report(
-            step.at, "read-only", phrase("code.read_only_property", name=step.name, owner=str(owner), hint=hint)
+            step.start, "read-only", phrase("code.read_only_property", name=step.name, owner=str(owner), hint=hint)
         )
     return value
 

@@ -8,10 +8,9 @@ from agent_profile.onec.api.model import bind
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.values import Value, release
-from agent_profile.onec.checks.code.world import targets_of
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.preprocessor import SERVER
 
 _THIS = frozenset({"этотобъект", "thisobject"})
 _THIS_FORM = frozenset({"этаформа", "thisform"})
@@ -68,7 +67,7 @@ def write_name(frame: Frame, name: tree.Name, value: Value | None) -> None:
     own = this.api.properties.get(key) if this and this.api else None
     if frame.has_context and key in module.interface.variables and _is_compiled_here(frame, name):
         release(value)
-    elif slot or (own and not frame.judged & ~targets_of(own.contexts)):
+    elif slot or (own and not frame.judged & ~own.contexts):
         release(value)
         if slot.read_only if slot else own and own.read_only:
             _report_read_only(frame, name)
@@ -90,7 +89,7 @@ def _report_read_only(frame: Frame, name: tree.Name) -> None:
     known = frame.world.api.property(name.key)
     is_enumeration = known is not None and known.types == (f"Перечисление{known.name}",)
     message = phrase("code.read_only_name", name=name.name)
-    frame.report(name.at, "read-only", message, "warning" if is_enumeration else None)
+    frame.report(name.start, "read-only", message, "warning" if is_enumeration else None)
 
 
 def _is_compiled_here(frame: Frame, name: tree.Name) -> bool:
@@ -107,9 +106,9 @@ def _read_own(frame: Frame, name: tree.Name) -> tuple[bool, Value | None]:
     if slot := this.members.slots.get(key):
         return True, slot.value()
     own = this.api.properties.get(key) if this.api else None
-    if own is None or (frame.judged & ~targets_of(own.contexts) and frame.world.api.property(key)):
+    if own is None or (frame.judged & ~own.contexts and frame.world.api.property(key)):
         return False, None
-    frame.require_platform(name.at, name.name, own.contexts, own.since)
+    frame.require_platform(name.start, name.name, own.contexts, own.since)
     return True, frame.world.value(bind(own.types, this.name))
 
 
@@ -120,16 +119,16 @@ def _read_global(frame: Frame, name: tree.Name) -> tuple[bool, Value | None]:
         if not frame.judged & ~module.types[0].reach:
             return True, module
         if is_certain:
-            hint = phrase("code.needs_server_call") if module.types[0].module_targets & SERVER else ""
-            frame.require(name.at, name.name, module.types[0].reach, hint)
+            hint = phrase("code.needs_server_call") if module.types[0].module_targets & Context.SERVER else ""
+            frame.require(name.start, name.name, module.types[0].reach, hint)
         return True, None
     if known := world.api.property(key):
-        if frame.judged & ~targets_of(known.contexts) and not is_certain:
+        if frame.judged & ~known.contexts and not is_certain:
             return True, None
-        frame.require_platform(name.at, name.name, known.contexts, known.since)
+        frame.require_platform(name.start, name.name, known.contexts, known.since)
         return True, world.value(known.types)
     if targets := world.application_variables.get(key):
-        frame.require(name.at, name.name, targets)
+        frame.require(name.start, name.name, targets)
         return True, None
     return False, None
 
@@ -141,7 +140,7 @@ def _is_read_only_global(frame: Frame, key: str) -> bool:
         subject = module.types[0].subject
         return bool(module.types[0].reach & frame.judged) and not (subject and subject.flag("Global"))
     known = frame.world.api.property(key)
-    return known is not None and known.read_only and bool(targets_of(known.contexts) & frame.judged)
+    return known is not None and known.read_only and bool(known.contexts & frame.judged)
 
 
 def _report_unknown(frame: Frame, name: tree.Name, member: str, only_reads: bool) -> None:
@@ -153,20 +152,20 @@ def _report_unknown(frame: Frame, name: tree.Name, member: str, only_reads: bool
     if key == frame.being_assigned and (frame.loops or not member):
         return
     if not frame.has_context and _belongs_to_form(frame, key):
-        frame.report(name.at, "form-data-without-context", phrase("code.no_form_context", name=name.name))
+        frame.report(name.start, "form-data-without-context", phrase("code.no_form_context", name=name.name))
         return
     if variables := module.interface.variables.get(key):
-        frame.require(name.at, name.name, module.targets(variables[0]), phrase("code.other_side_variable"))
+        frame.require(name.start, name.name, module.targets(variables[0]), phrase("code.other_side_variable"))
         return
     mend = _known_mend(frame, name, member)
     if module.knows_all_names or (mend and member):
         hint = mend or frame.similar(name.name, lambda: _visible_names(frame))
         in_doubt = only_reads and not mend and _may_be_enumeration(frame, name, member)
         code = "doubtful-name" if in_doubt else "undefined-variable"
-        frame.report(name.at, code, phrase("code.undefined_variable", name=name.name, hint=hint))
+        frame.report(name.start, code, phrase("code.undefined_variable", name=name.name, hint=hint))
     elif module.kind is None and frame.world.complete and not _belongs_to_form(frame, key):
         hint = frame.similar(name.name, lambda: _visible_names(frame))
-        frame.report(name.at, "doubtful-name", phrase("code.undefined_variable", name=name.name, hint=hint))
+        frame.report(name.start, "doubtful-name", phrase("code.undefined_variable", name=name.name, hint=hint))
 
 
 def _may_be_enumeration(frame: Frame, name: tree.Name, member: str) -> bool:

@@ -38,12 +38,12 @@ class QueryFlow:
     def see(self, literal: tree.Literal) -> None:
         """Any string may be a query, or a piece of one, until it is seen to run as it is."""
         if _MAY_BE_QUERY(literal.text):
-            self.unfinished[literal.at] = literal
+            self.unfinished[literal.start] = literal
 
     def finish(self) -> None:
         for literal in self.unfinished.values():
             text = string_value(literal.text)
-            if looks_like_query(text) and (literal.at in self.given_to_query or not may_be_sql(text)):
+            if looks_like_query(text) and (literal.start in self.given_to_query or not may_be_sql(text)):
                 self._analyse_unfinished(literal, text)
 
     def made(self, value: Value, site: Site) -> Value:
@@ -70,7 +70,7 @@ class QueryFlow:
     def _set_text(self, query: Query, text: Value | None) -> None:
         self.frame.variables[query] = text
         if text and (first := text.literal or text.beginning):
-            self.given_to_query.add(first.at)
+            self.given_to_query.add(first.start)
 
     def call(self, owner: Value, method: str, site: Site, result: Value | None) -> Value | None:
         """A method of a query, or of its ``Параметры``."""
@@ -96,7 +96,7 @@ class QueryFlow:
             if text.beginning:
                 self._run_extended(query, text.beginning)
             return result
-        places = tuple(tuple(piece.at for piece in wording) for wording in text.wordings)
+        places = tuple(tuple(piece.start for piece in wording) for wording in text.wordings)
         if (query, places) not in self.analysed:
             self.analysed[query, places] = self._run_each(query, text.wordings)
         first, *others = self.analysed[query, places]
@@ -121,11 +121,11 @@ class QueryFlow:
             analyses.append(analysis)
             for problem in analysis.problems + (checker.missing_tables(analysis) if has_only_own_tables else []):
                 piece, at = spelled.place(problem.offset)
-                found.setdefault((at, problem.code), (piece.at, problem, set()))[2].add(number)
+                found.setdefault((at, problem.code), (piece.start, problem, set()))[2].add(number)
             self._require_parameters(query, spelled, analysis.parameters)
             for piece in wording:
-                self.unfinished.pop(piece.at, None)
-                holders[piece.at].add(number)
+                self.unfinished.pop(piece.start, None)
+                holders[piece.start].add(number)
         for (at, code), (piece_at, problem, wrong) in found.items():
             if holders[piece_at] <= wrong:
                 frame.report(at, code, problem.message, problem.severity)
@@ -142,7 +142,7 @@ class QueryFlow:
     def _analyse_unfinished(self, literal: tree.Literal, text: str) -> None:
         frame = self.frame
         for problem in checker_for(frame.world.scope).analyse(text, False, frame.module.source.text).problems:
-            at = literal.at + string_offset(literal.text, problem.offset)
+            at = literal.start + string_offset(literal.text, problem.offset)
             frame.report(at, problem.code, problem.message, problem.severity)
 
     def _result(self, columns: tuple[Column, ...] | None) -> Value | None:
@@ -169,8 +169,8 @@ class QueryFlow:
 
 def _goes_through_data(loop: tree.Loop) -> bool:
     """A ``Пока`` that is not over a selection usually takes data in portions, which is good practice."""
-    if loop.kind != "while":
+    if not isinstance(loop, tree.While):
         return True
-    condition = loop.header[0]
+    condition = tree.unbracketed(loop.condition)
     last = condition.steps[-1] if isinstance(condition, tree.Chain) else None
     return isinstance(last, tree.Member) and last.key.startswith(("следующий", "next"))

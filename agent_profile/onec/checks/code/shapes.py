@@ -88,10 +88,10 @@ def _require(frame: Frame, owner: Value, shape: Shape, step: tree.Member) -> Non
         return
     hint = frame.similar_or_all(step.name, (name for name, _ in shape.names.values()))
     if shape.from_query:
-        frame.report(step.at, "query-column-not-selected", phrase("code.not_selected", name=step.name, hint=hint))
+        frame.report(step.start, "query-column-not-selected", phrase("code.not_selected", name=step.name, hint=hint))
     else:
         message = phrase("code.no_property", name=step.name, owner=owner.family, hint=hint)
-        frame.report(step.at, "unknown-member", message)
+        frame.report(step.start, "unknown-member", message)
 
 
 def element(owner: Value, shape: Shape, value: Value | None) -> Value | None:

@@ -109,7 +109,7 @@ def read(frame: Frame, owner: Value, sheet: Sheet, step: tree.Member, value: Val
     if content := sheet.content:
         known = {fold(name): name for rows, name in content.parameters if _common(rows, sheet.rows)}
         if step.key not in known:
-            _report(frame, sheet, step.at, "code.no_template_parameter", step.name, known.values())
+            _report(frame, sheet, step.start, "code.no_template_parameter", step.name, known.values())
     return value
 
 

@@ -10,8 +10,8 @@ from agent_profile.onec.api.model import UNKNOWN, ApiType
 from agent_profile.onec.checks.code.interface import Interface
 from agent_profile.onec.findings import Severity
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl.lexer import string_value
-from agent_profile.onec.syntax.bsl.preprocessor import EVERYWHERE
 from agent_profile.onec.syntax.bsl.tree import Literal
 
 MAX_UNION = 12
@@ -33,7 +33,7 @@ class Slot:
 
     name: str
     value: "Callable[[], Value | None]" = _nothing
-    targets: int = EVERYWHERE
+    targets: Context = Context.ALL
     read_only: bool = False
     advice: Text = ""
     """What to do where it is not available."""
@@ -66,9 +66,9 @@ class Type:
     subject: MetaObject | None = None
     label: str = ""
     """How a message names it, if not by ``name``."""
-    module_targets: int = 0
+    module_targets: Context = Context.NOWHERE
     """Where a common module runs."""
-    reach: int = EVERYWHERE
+    reach: Context = Context.ALL
     """From where a common module can be named."""
     row: "Callable[[], Value | None] | None" = None
     """The element of a collection on a form."""

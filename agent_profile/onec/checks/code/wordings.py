@@ -24,7 +24,7 @@ def concatenated(operands: Sequence[tree.Expression], values: Sequence[Value | N
 def _of(operand: tree.Expression, value: Value | None) -> tuple[Wording, ...]:
     match operand:
         case tree.Chain(head=tree.Name(key="символы" | "chars"), steps=[tree.Member(key=key)]) if key in _BLANKS:
-            return ((tree.Literal(operand.at, "string", '" "'),),)
+            return ((tree.Literal(operand.start, "string", '" "'),),)
     return value.wordings if value else ()
 
 
@@ -41,4 +41,4 @@ class Spelled:
         """The literal that holds a character of the text, and where that stands in the module."""
         index = bisect_right(self._starts, offset) - 1
         piece = self._pieces[index]
-        return piece, piece.at + string_offset(piece.text, offset - self._starts[index])
+        return piece, piece.start + string_offset(piece.text, offset - self._starts[index])

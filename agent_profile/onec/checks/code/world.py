@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.api.model import Context, Types
+from agent_profile.onec.api.model import Types
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.checks.code import applied
 from agent_profile.onec.checks.code.interface import Interface, interface_at
@@ -12,38 +12,31 @@ from agent_profile.onec.checks.code.values import MAX_UNION, Type, Value
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.schema.kinds import ModuleKind
 from agent_profile.onec.schema.types import TypeDescription, TypeName
-from agent_profile.onec.syntax.bsl import preprocessor as target
 
-SERVER_SIDE = target.EVERYWHERE & ~(target.THIN_CLIENT | target.WEB_CLIENT | target.MOBILE_CLIENT)
+SERVER_SIDE = Context.ALL & ~(Context.THIN_CLIENT | Context.WEB_CLIENT | Context.MOBILE_CLIENT)
 """Where objects, managers and record sets live."""
 
 _EMPTY_TYPES = ("Неопределено", "Null")
 _MAX_TYPES = 6000
 _MODULE_FLAGS = {
-    "Server": target.SERVERS,
-    "ClientManagedApplication": target.MANAGED_CLIENTS,
-    "ClientOrdinaryApplication": target.ORDINARY_CLIENT,
-    "ExternalConnection": target.EXTERNAL_CONNECTION,
+    "Server": Context.SERVERS,
+    "ClientManagedApplication": Context.MANAGED_CLIENTS,
+    "ClientOrdinaryApplication": Context.ORDINARY_CLIENT,
+    "ExternalConnection": Context.EXTERNAL_CONNECTION,
 }
 APPLICATION_MODULES = {
-    kinds.MANAGED_APPLICATION_MODULE: target.MANAGED_CLIENTS,
-    kinds.ORDINARY_APPLICATION_MODULE: target.ORDINARY_CLIENT,
-    kinds.EXTERNAL_CONNECTION_MODULE: target.EXTERNAL_CONNECTION,
+    kinds.MANAGED_APPLICATION_MODULE: Context.MANAGED_CLIENTS,
+    kinds.ORDINARY_APPLICATION_MODULE: Context.ORDINARY_CLIENT,
+    kinds.EXTERNAL_CONNECTION_MODULE: Context.EXTERNAL_CONNECTION,
 }
-_CONTEXT_TARGETS = {Context.THIN_CLIENT: target.THIN_CLIENT, Context.SERVER: target.SERVER}
 
 
-@lru_cache(maxsize=128)
-def targets_of(contexts: Context) -> int:
-    """Which of the two judged targets, the thin client and the server, have a member of the platform."""
-    return sum(targets for context, targets in _CONTEXT_TARGETS.items() if context in contexts)
-
-
-def common_module_targets(module: MetaObject) -> int:
-    """0 if its description cannot be read."""
-    return sum(targets for flag, targets in _MODULE_FLAGS.items() if module.flag(flag))
+def common_module_targets(module: MetaObject) -> Context:
+    """Nowhere if its description cannot be read."""
+    return Context(sum(targets for flag, targets in _MODULE_FLAGS.items() if module.flag(flag)))
 
 
 class World:
@@ -104,19 +97,19 @@ class World:
         return {fold(name): name for name in self.scope.names(kinds.COMMON_MODULE)}
 
     @cached_property
-    def applications(self) -> list[tuple[Interface, int]]:
+    def applications(self) -> list[tuple[Interface, Context]]:
         """The application modules, whose exports are global where they run."""
         roots = [container.root for container in self.scope.containers if not container.is_external]
         return [(joined_interface(roots, module), targets) for module, targets in APPLICATION_MODULES.items()]
 
     @cached_property
-    def application_variables(self) -> dict[str, int]:
+    def application_variables(self) -> dict[str, Context]:
         """Where each exported variable of the application modules is seen."""
-        found: dict[str, int] = {}
+        found: dict[str, Context] = {}
         for interface, targets in self.applications:
             for key, variables in interface.variables.items():
                 if any(variable.export for variable in variables):
-                    found[key] = found.get(key, 0) | targets
+                    found[key] = found.get(key, Context.NOWHERE) | targets
         return found
 
     @cached_property
@@ -126,7 +119,7 @@ class World:
 
     def build_module_type(self, module: MetaObject) -> Type:
         targets = common_module_targets(module)
-        takes_calls = module.flag("ServerCall") and targets & target.SERVER
+        takes_calls = module.flag("ServerCall") and targets & Context.SERVER
         return Type(
             f"{module.kind.russian}.{module.name}",
             None,
@@ -134,7 +127,7 @@ class World:
             subject=module,
             label=module.name,
             module_targets=targets,
-            reach=targets | target.CLIENTS if takes_calls else targets or target.EVERYWHERE,
+            reach=targets | Context.CLIENTS if takes_calls else targets or Context.ALL,
         )
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from agent_profile.host.paths import fold
 from agent_profile.onec.semantic.extensions.parameters import are_in_place, parameter_keys
 from agent_profile.onec.syntax.bsl.lexer import Tokens, tokenize
-from agent_profile.onec.syntax.bsl.outline import Method, Parameter
+from agent_profile.onec.syntax.bsl.outline import Method
+from agent_profile.onec.syntax.bsl.tree import Parameter
 
 _PROCEED = ("продолжитьвызов", "proceedwithcall")
 

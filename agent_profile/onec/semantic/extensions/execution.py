@@ -3,8 +3,8 @@
 from typing import Literal
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.checks.code.interface import AT_SERVER, DIRECTIVES, Directive
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import AT_SERVER, DIRECTIVES, Directive
 from agent_profile.onec.schema.kinds import ModuleKind
 from agent_profile.onec.syntax.bsl.outline import Method
 

@@ -1,1 +1,1 @@
-"""The 1C:Enterprise language: lexer, outline, preprocessor and parser."""
+"""The syntax of the 1C:Enterprise language: lexer, outline, preprocessor, parser, walker and printer."""

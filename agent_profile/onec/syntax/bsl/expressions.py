@@ -1,13 +1,15 @@
 """The parser of expressions."""
 
-import re
-
 from agent_profile.core.catalogue import phrase
 from agent_profile.onec.syntax.bsl.cursor import MAX_DEPTH, Cursor, Refusal, TooDeep
 from agent_profile.onec.syntax.bsl.lexer import KEYS, KEYWORDS
+from agent_profile.onec.syntax.bsl.literals import is_like_date
 from agent_profile.onec.syntax.bsl.tree import (
+    AdjacentStrings,
     Arguments,
     Await,
+    Binary,
+    Brackets,
     Call,
     Chain,
     Expression,
@@ -16,71 +18,70 @@ from agent_profile.onec.syntax.bsl.tree import (
     Member,
     Name,
     New,
-    Operation,
     Ternary,
+    Unary,
 )
 
-BINARY = frozenset(["+", "-", "*", "/", "%", "=", "<>", "<", ">", "<=", ">=", "And", "Or"])
-UNARY = frozenset(["Not", "-", "+"])
+COMPARISONS = frozenset(["=", "<>", "<", ">", "<=", ">="])
+BINARY = {"Or": 1, "And": 2, **dict.fromkeys(COMPARISONS, 4), "+": 5, "-": 5, "*": 6, "/": 6, "%": 6}
+"""How tightly each operator binds. Equal ones are computed from left to right."""
+UNARY = {"Not": 3, "-": 7, "+": 7}
 LITERALS = frozenset(["string", "number", "date", "True", "False", "Undefined", "Null"])
 AWAIT = frozenset(["ждать", "await"])
 
 _AFTER_AWAIT = frozenset(["name", "New", "?", "(", *LITERALS])
 _SIMPLE = LITERALS - {"date"} | {"name"}
 _EXPRESSION_ENDS = frozenset([",", ")", ";", "]", "Then", "Do"])
-_NOT_DIGITS = re.compile(r"\D")
-_IS_DATE = re.compile(r"\d{4}(?:0\d|1[0-2])(?:[0-2]\d|3[01])(?:\d\d){0,3}").fullmatch
 
 
 class ExpressionParser(Cursor):
-    def expression(self) -> Expression:
+    def expression(self, weakest: int = 0) -> Expression:
+        """It takes in only the operators that bind more tightly than ``weakest``."""
         kinds, index = self.kinds, self.index
-        kind, at = kinds[index], self.starts[index]
+        kind, start = kinds[index], self.starts[index]
         # Half of all expressions are one token.
         if kind in _SIMPLE and kinds[index + 1] in _EXPRESSION_ENDS:
             self.index = index + 1
             text = self.texts[index]
-            return Name(at, text, KEYS[text]) if kind == "name" else Literal(at, kind, text)
+            return Name(start, text, KEYS[text]) if kind == "name" else Literal(start, kind, text)
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise TooDeep
-        operands: list[Expression]
+        left: Expression
         if kind in UNARY:
-            operands = []
-        else:
-            first = self.operand()
-            if kinds[self.index] not in BINARY:
-                self.depth -= 1
-                return first
-            operands = [first]
-        operators: list[str] = []
-        while True:
-            operators.append(kinds[self.index])
             self.index += 1
-            while kinds[self.index] in UNARY:
-                operators.append(kinds[self.index])
-                self.index += 1
-            operands.append(self.operand())
-            if kinds[self.index] not in BINARY:
-                self.depth -= 1
-                return Operation(at, operators, operands)
+            is_simple_sign = kind != "Not" and kinds[index + 1] not in UNARY
+            operand = self.operand() if is_simple_sign else self.expression(UNARY[kind])
+            left = Unary(start, operand.end, kind, operand)
+        else:
+            left = self.operand()
+        while (operator := kinds[self.index]) in BINARY and BINARY[operator] > weakest:
+            self.index += 1
+            right = self.expression(BINARY[operator])
+            left = Binary(start, right.end, left, operator, right)
+        self.depth -= 1
+        return left
 
     def operand(self) -> Expression:
         index = self.index
         kinds = self.kinds
-        kind, text, at = kinds[index], self.texts[index], self.starts[index]
+        kind, text, start = kinds[index], self.texts[index], self.starts[index]
         head: Expression
         if kind == "name":
             key = KEYS[text]
             following = kinds[index + 1]
             self.index = index + 1
             if key in AWAIT and following in _AFTER_AWAIT:
-                return self._await(at)
-            head = Call(at, text, key, self.arguments()) if following == "(" else Name(at, text, key)
+                return self._await(start)
+            if following == "(":
+                arguments = self.arguments()
+                head = Call(start, self.starts[self.index - 1] + 1, text, key, arguments)
+            else:
+                head = Name(start, text, key)
         elif kind in LITERALS:
-            return self._literal(kind, text, at)
+            return self._literal(kind, text, start)
         else:
-            head = self._other_operand(kind, at)
+            head = self._other_operand(kind, start)
         kind = kinds[self.index]
         return self._chain(head) if kind == "." or kind == "[" else head
 
@@ -101,46 +102,44 @@ class ExpressionParser(Cursor):
                 raise self.expected(phrase("syntax.comma_or_bracket"))
             self.index += 1
 
-    def _literal(self, kind: str, text: str, at: int) -> Literal | Operation:
+    def _literal(self, kind: str, text: str, start: int) -> Literal | AdjacentStrings:
         self.index += 1
         if kind == "string" and self.kinds[self.index] == "string":
-            return self._adjacent(Literal(at, kind, text))
-        if kind == "date" and not _IS_DATE(_NOT_DIGITS.sub("", text)):
-            self.report(at, "syntax", phrase("syntax.bad_date", text=text))
-        return Literal(at, kind, text)
+            return self._adjacent(Literal(start, kind, text))
+        if kind == "date" and not is_like_date(text):
+            self.report(start, "syntax", phrase("syntax.bad_date", text=text))
+        return Literal(start, kind, text)
 
-    def _adjacent(self, first: Literal) -> Operation:
-        """Strings that stand side by side are the lines of one."""
-        lines: list[Expression] = [first]
+    def _adjacent(self, first: Literal) -> AdjacentStrings:
+        lines = [first]
         while self.kinds[self.index] == "string":
-            at = self.starts[self.index]
-            lines += [Literal(at, "string", '"\n|"'), Literal(at, "string", self.texts[self.index])]
+            lines.append(Literal(self.starts[self.index], "string", self.texts[self.index]))
             self.index += 1
-        return Operation(first.at, ["+"] * (len(lines) - 1), lines)
+        return AdjacentStrings(first.start, lines[-1].end, lines)
 
-    def _await(self, at: int) -> Await:
+    def _await(self, start: int) -> Await:
         self.depth += 1
         if self.depth > MAX_DEPTH:
             raise TooDeep
         operand = self.operand()
         self.depth -= 1
-        return Await(at, operand)
+        return Await(start, operand.end, operand)
 
-    def _other_operand(self, kind: str, at: int) -> Expression:
+    def _other_operand(self, kind: str, start: int) -> Expression:
         if self.take("("):
             inner = self.expression()
             self.expect(")")
-            # A variable in brackets is a value: nothing can be assigned to it.
-            return Operation(at, [], [inner]) if isinstance(inner, Name) else inner
+            return Brackets(start, self.end_of_previous(), inner)
         if self.take("New"):
             type_name = None if self.kinds[self.index] == "(" else self.name()
-            return New(at, type_name, self.arguments() if self.kinds[self.index] == "(" else [])
+            arguments = self.arguments() if self.kinds[self.index] == "(" else None
+            return New(start, self.end_of_previous(), type_name, arguments)
         if kind == "?" and self.kinds[self.index + 1] == "(":
             self.index += 1
             match self.arguments():
                 case [condition, yes, no] if condition and yes and no:
-                    return Ternary(at, condition, yes, no)
-            raise self.refusal(phrase("syntax.bad_ternary"), at=at)
+                    return Ternary(start, self.end_of_previous(), condition, yes, no)
+            raise self.refusal(phrase("syntax.bad_ternary"), at=start)
         raise self._no_operand(kind)
 
     def _no_operand(self, kind: str) -> Refusal:
@@ -151,7 +150,7 @@ class ExpressionParser(Cursor):
         return self.expected(phrase("syntax.an_expression"))
 
     def _chain(self, head: Expression) -> Chain:
-        kinds = self.kinds
+        kinds, starts = self.kinds, self.starts
         steps: list[Member | Index] = []
         while True:
             index = self.index
@@ -162,11 +161,15 @@ class ExpressionParser(Cursor):
                     raise self.expected(phrase("syntax.a_name"))
                 self.index = index + 1
                 text = self.texts[index]
-                arguments = self.arguments() if kinds[index + 1] == "(" else None
-                steps.append(Member(self.starts[index], text, KEYS[text], arguments))
+                if kinds[index + 1] == "(":
+                    arguments = self.arguments()
+                    steps.append(Member(starts[index], starts[self.index - 1] + 1, text, KEYS[text], arguments))
+                else:
+                    steps.append(Member(starts[index], starts[index] + len(text), text, KEYS[text], None))
             elif kind == "[":
                 self.index = index + 1
-                steps.append(Index(self.starts[index], self.expression()))
+                inner = self.expression()
                 self.expect("]")
+                steps.append(Index(starts[index], starts[self.index - 1] + 1, inner))
             else:
-                return Chain(head.at, head, steps)
+                return Chain(head.start, head, steps)

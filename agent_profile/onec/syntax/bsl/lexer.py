@@ -7,10 +7,12 @@ Text may have LF or CRLF line ends; offsets count characters of the text as it w
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate
 from operator import add
+from typing import NamedTuple
 
 from agent_profile.host.paths import fold
 
@@ -89,12 +91,14 @@ _LINE_OF_STRING = re.compile(STRING_BREAK.removeprefix(r"\r?"))
 _STRING_ESCAPE = re.compile(f'{STRING_BREAK}|""')
 _LINE_BREAK = re.compile("\n")
 _CHANGE_MARKER = re.compile(
-    r"\n[ \t]*+(#[ \t]*+(?:(Удаление|Delete)|(КонецУдаления|EndDelete)"
-    r"|Вставка|Insert|КонецВставки|EndInsert)\b[^\r\n]*)",
+    r"\n[ \t]*+(#[ \t]*+(?:(Удаление|Delete)|(Вставка|Insert)"
+    r"|(КонецУдаления|EndDelete)|КонецВставки|EndInsert)\b[^\r\n]*)",
     re.IGNORECASE,
 )
 _MAY_BE_MARKER = re.compile(r"#[ \t]*+(?i:(?:Конец|End)?+(?:Удал|Встав|Delete|Insert))")
 _VISIBLE = re.compile(r"[^\r\n]")
+_COMMENT_OR_TEXT = re.compile(rf"{STRING}|{DATE}|(//[^\r\n]*+)")
+_COMMENT_IN_STRING = re.compile(r"\n[^\S\n]*+(//[^\r\n]*+)")
 _REMEMBERED_WORDS = 100_000
 _LONGEST_WORD = 60
 
@@ -165,19 +169,47 @@ def tokenize(text: str, start: int = 0, end: int | None = None) -> Tokens:
     return Tokens(kinds, texts, starts)
 
 
-def apply_change_markers(text: str) -> str:
-    """The text that an extension compiles: ``#Удаление`` blocks and all markers become spaces, so offsets hold."""
+def comment_spans(text: str) -> Iterator[tuple[int, int]]:
+    """The start and end of every comment, also of one between the lines of a string."""
+    for found in _COMMENT_OR_TEXT.finditer(text):
+        if found[1]:
+            yield found.span()
+        else:
+            yield from (inner.span(1) for inner in _COMMENT_IN_STRING.finditer(text, *found.span()))
+
+
+class ChangeMarker(NamedTuple):
+    """A line with which an extension marks its changes to a method: Delete, EndDelete, Insert or EndInsert."""
+
+    start: int
+    end: int
+    kind: str
+
+
+def change_markers(text: str) -> list[ChangeMarker]:
     if not _MAY_BE_MARKER.search(text):
-        return text
+        return []
+    markers = []
+    for found in _CHANGE_MARKER.finditer("\n" + text):
+        kinds = zip(found.groups()[1:], ("Delete", "Insert", "EndDelete"), strict=True)
+        kind = next((kind for word, kind in kinds if word), "EndInsert")
+        markers.append(ChangeMarker(found.start(1) - 1, found.end(1) - 1, kind))
+    return markers
+
+
+def apply_change_markers(text: str, dropped: str = "Delete") -> str:
+    """The text that an extension compiles: ``#Удаление`` blocks and all markers become spaces, so offsets hold.
+
+    With Insert as ``dropped``, it is the text that the extension changed.
+    """
     pieces: list[str] = []
     copied = 0
-    deleting = False
-    for marker in _CHANGE_MARKER.finditer("\n" + text):
-        start, end = marker.start(1) - 1, marker.end(1) - 1
+    dropping = False
+    for start, end, kind in change_markers(text):
         before = text[copied:start]
-        pieces += [_VISIBLE.sub(" ", before) if deleting else before, " " * (end - start)]
+        pieces += [_VISIBLE.sub(" ", before) if dropping else before, " " * (end - start)]
         copied = end
-        deleting = bool(marker[2]) or (deleting and not marker[3])
+        dropping = kind == dropped or (dropping and kind != f"End{dropped}")
     return "".join([*pieces, text[copied:]])
 
 

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.syntax.bsl.lexer import COMMENT, DATE, GAP, NAME, STRING, tokenize
+from agent_profile.onec.syntax.bsl.tree import Parameter
 
 InterceptKind = Literal["before", "after", "around", "change"]
 
@@ -19,15 +20,6 @@ INTERCEPT_KINDS: dict[str, InterceptKind] = {
     "изменениеиконтроль": "change",
     "changeandvalidate": "change",
 }
-
-
-@dataclass(frozen=True, slots=True)
-class Parameter:
-    """``default`` is the source text after ``=``."""
-
-    name: str
-    by_value: bool = False
-    default: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

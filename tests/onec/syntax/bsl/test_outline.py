@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent_profile.onec.syntax.bsl.outline import Interceptor, Parameter, _Scanner, find_methods, outline
+from agent_profile.onec.syntax.bsl.outline import Interceptor, _Scanner, find_methods, outline
+from agent_profile.onec.syntax.bsl.tree import Parameter
 
 MODULE = """\
 &НаКлиенте

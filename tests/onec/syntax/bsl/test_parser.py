@@ -3,13 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from agent_profile.core.catalogue import english
+from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl.lexer import Lines
 from agent_profile.onec.syntax.bsl.parser import parse
-from agent_profile.onec.syntax.bsl.preprocessor import CLIENTS, EVERYWHERE, SERVER, WEB_CLIENT, targets_under
+from agent_profile.onec.syntax.bsl.preprocessor import targets_under
 from tests.support.bsl_texts import token_soup
 
 
-def mistakes(text, targets=EVERYWHERE):
+def mistakes(text, targets=Context.ALL):
     lines = Lines(text)
     return [(*lines.position(one.at), one.code, english(one.message)) for one in parse(text, targets).problems]
 
@@ -76,18 +77,18 @@ def test_the_parts_of_a_module_have_an_order(text):
 
 def test_a_mistake_counts_only_where_it_is_compiled():
     text = in_method("#Если ВебКлиент Тогда\nЕсли А Тогда\n#КонецЕсли")
-    assert [mistake[2] for mistake in mistakes(text, CLIENTS)] == ["unbalanced-block"]
-    assert mistakes(text, SERVER) == []
+    assert [mistake[2] for mistake in mistakes(text, Context.CLIENTS)] == ["unbalanced-block"]
+    assert mistakes(text, Context.SERVER) == []
 
 
 def test_a_method_is_listed_once_for_each_form_it_takes():
     text = in_method("#Если ВебКлиент Тогда\nБ = 1;\n#КонецЕсли") + "\nПроцедура В() КонецПроцедуры"
     forms = [(routine.name, routine.targets, len(routine.body)) for routine in parse(text).routines]
-    assert forms == [("А", WEB_CLIENT, 1), ("А", EVERYWHERE & ~WEB_CLIENT, 0), ("В", EVERYWHERE, 0)]
+    assert forms == [("А", Context.WEB_CLIENT, 1), ("А", Context.ALL & ~Context.WEB_CLIENT, 0), ("В", Context.ALL, 0)]
 
 
 def test_a_later_branch_excludes_the_earlier_ones():
-    assert targets_under([("#Если Не ВебКлиент Тогда", "#ИначеЕсли Клиент Или Сервер Тогда")]) == WEB_CLIENT
+    assert targets_under([("#Если Не ВебКлиент Тогда", "#ИначеЕсли Клиент Или Сервер Тогда")]) == Context.WEB_CLIENT
 
 
 @pytest.mark.parametrize("piece", ["(", "Ф(", "А[", "?(", "Ждать ", "Новый Т("])
