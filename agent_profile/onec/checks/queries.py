@@ -3,14 +3,12 @@
 import html
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from agent_profile.core.catalogue import Phrase
+from agent_profile.onec.checks.query.checker import checker_for
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
-from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.semantic.query.analysis import QueryChecker
 from agent_profile.onec.syntax.query import problems
 
 RULES = [
@@ -24,12 +22,6 @@ _SCHEMA_QUERY = re.compile(r"<((?:\w+:)?query)>([^<]++)</\1>")
 _ESCAPE = re.compile(r"&#?\w++;")
 _FORMS = ("form.xml", "form.form")
 _SCHEMAS = ("template.xml", "template.dcs")
-
-
-@lru_cache(maxsize=4)
-def checker_for(scope: Scope | None) -> QueryChecker:
-    """One checker for each scope of a snapshot, so that all files share its tables."""
-    return QueryChecker(scope)
 
 
 def check_file(source: Source) -> Iterator[Finding]:

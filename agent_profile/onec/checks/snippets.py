@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_profile.core.catalogue import Phrase
-from agent_profile.onec.checks.queries import checker_for
+from agent_profile.onec.checks.query.checker import checker_for
 from agent_profile.onec.checks.registry import check_source
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
+from agent_profile.onec.checks.query.checker import QueryChecker
 from agent_profile.onec.editing import composition
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import name_words
-from agent_profile.onec.semantic.query.analysis import QueryChecker
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed, qualified
 from agent_profile.project.editing.template_changes import template_place

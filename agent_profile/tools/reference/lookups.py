@@ -12,7 +12,7 @@ from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
 
 if TYPE_CHECKING:
-    from agent_profile.onec.semantic.query.analysis import QueryChecker
+    from agent_profile.onec.checks.query.checker import QueryChecker
 
 REFERENCE = Group("reference", "platform API, query check, query table fields")
 MAX_QUERY_LENGTH = 4_000_000
@@ -45,7 +45,7 @@ def query_check(
 ) -> Result:
     """Check a 1C query text against the metadata without running it; get its columns and parameters. Given only a
     table name (РегистрНакопления.X.Остатки), lists its fields and parameters."""
-    from agent_profile.onec.semantic.query.analysis import QueryChecker
+    from agent_profile.onec.checks.query.checker import QueryChecker
 
     if bool(text.strip()) == bool(file):
         raise UserError(phrase("reference.text_or_file"))
@@ -101,7 +101,7 @@ def _check(context: Context, checker: "QueryChecker", text: str) -> Result:
 
 
 def _describe_table(context: Context, checker: "QueryChecker", name: str) -> Result:
-    derived, tables = checker.describe(name)
+    derived, tables = checker.analyser.describe(name)
     fields = [{"name": one.name, "type": str(one.type) if one.type.entries else ""} for one in derived.table.listed()]
     periodic = [one for one in derived.with_periodicity(None).names() if one not in derived.table.names()]
     conditions = {parameter: usable.names() for parameter, usable in derived.conditions.items()}

@@ -11,7 +11,7 @@ from agent_profile.onec.checks.code.calls import Site
 from agent_profile.onec.checks.code.frame import Frame
 from agent_profile.onec.checks.code.values import Facts, Items, Value, Wording
 from agent_profile.onec.checks.code.wordings import Spelled
-from agent_profile.onec.checks.queries import checker_for
+from agent_profile.onec.checks.query.checker import checker_for
 from agent_profile.onec.semantic.query.analysis import Analysis, Column, Problem, looks_like_query, may_be_sql
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import string_offset, string_value

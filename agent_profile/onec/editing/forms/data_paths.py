@@ -131,10 +131,10 @@ def query_columns(data: Step) -> list[str]:
 
 @lru_cache(maxsize=16)
 def _selected(query: str) -> tuple[str, ...]:
-    from agent_profile.onec.semantic.query.analysis import QueryChecker
+    from agent_profile.onec.semantic.query.analysis import QueryAnalyser
 
     is_extensible = re.search(r"{\s*(?:ВЫБРАТЬ|SELECT)\b", query, re.IGNORECASE)
-    return () if is_extensible else tuple(column.name for column in QueryChecker(None).analyse(query).columns or ())
+    return () if is_extensible else tuple(column.name for column in QueryAnalyser(None).analyse(query).columns or ())
 
 
 def fields_of(dump: Dump, holder: Item) -> list[Item]:

@@ -1,25 +1,34 @@
-"""The entry point: everything that is known about one query text."""
+"""What a query text returns and needs, and which of its names mean nothing."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema.types import TypeDescription
-from agent_profile.onec.semantic.query.evaluation import Result
 from agent_profile.onec.semantic.query.naming import Naming, WrongNameError
-from agent_profile.onec.semantic.query.resolver import Resolver
+from agent_profile.onec.semantic.query.resolution import QueryResult, Resolution
+from agent_profile.onec.semantic.query.resolver import resolve
 from agent_profile.onec.semantic.query.schema import Schema
-from agent_profile.onec.semantic.query.templates import certain_in_template
 from agent_profile.onec.semantic.query.virtual import Derived
 from agent_profile.onec.syntax.query import problems
+from agent_profile.onec.syntax.query.clauses import BrokenStatement, Drop
 from agent_profile.onec.syntax.query.parser import parse
 from agent_profile.onec.syntax.query.problems import Problem, offering, problem
-from agent_profile.onec.syntax.query.tree import Drop, Path
+from agent_profile.onec.syntax.query.tree import Path
 
-__all__ = ["Analysis", "Column", "Problem", "QueryChecker", "looks_like_query", "may_be_sql"]
+__all__ = [
+    "Analysis",
+    "Column",
+    "Problem",
+    "QueryAnalyser",
+    "analyser_for",
+    "in_text_order",
+    "looks_like_query",
+    "may_be_sql",
+]
 
 _START = re.compile(r"(?:\s++|//[^\n]*+)*+(?:(ВЫБРАТЬ|SELECT)|УНИЧТОЖИТЬ|DROP)\s", re.IGNORECASE)
 _BODY = re.compile(r"\s(?:ИЗ|FROM)\s+(?:[&#(]|\w+\.\w)|\s(?:КАК|AS|ПОМЕСТИТЬ|INTO)\s|\w\.\w|&\w|\n", re.IGNORECASE)
@@ -64,25 +73,23 @@ def looks_like_query(text: str) -> bool:
     return start is not None and (start[0].isupper() or _BODY.search(text, start.end()) is not None)
 
 
-class QueryChecker:
-    """Keeps the tables it has read, so make one for each snapshot. Without a scope it checks no metadata names."""
+def in_text_order(found: list[Problem]) -> list[Problem]:
+    return sorted(set(found), key=lambda entry: (entry.offset, entry.code))
+
+
+class QueryAnalyser:
+    """Keeps the tables it has read, so make one for each snapshot. Without a scope it knows no metadata names."""
 
     def __init__(self, scope: Scope | None) -> None:
         self._naming = Naming(Schema(scope) if scope else None)
-        self._analyse = lru_cache(maxsize=512)(self._analyse_anew)
+        self.analyse = lru_cache(maxsize=512)(self._analyse)
+        # Few trees are kept: they are large, and only the rules ask for one again.
+        self.resolve = lru_cache(maxsize=16)(self._resolve)
         self._types = lru_cache(maxsize=2048)(self._spell_types)
-
-    def analyse(self, text: str, whole: bool = True, module: str = "") -> Analysis:
-        """``whole`` says that the text runs as it stands. Otherwise the code of ``module`` may change it first."""
-        analysis = self._analyse(text)
-        if whole:
-            return analysis
-        certain = list(certain_in_template(analysis.problems, text, module))
-        return replace(analysis, problems=certain, batch=[None] * len(analysis.batch), columns=None, outside_tables=[])
 
     def describe(self, name: str) -> tuple[Derived, list[str]]:
         """A table by its dotted name, and the names of the tables under it."""
-        path = Path(0, name.split("."))
+        path = Path(0, len(name), name.split("."))
         try:
             derived = self._naming.table(path)
         except WrongNameError as error:
@@ -91,28 +98,25 @@ class QueryChecker:
             raise UserError(phrase("reference.needs_metadata", name=name))
         return derived, self._naming.tables_under(path)
 
-    def missing_tables(self, analysis: Analysis) -> list[Problem]:
-        """The further problems of a query that is known to run without a manager of temporary tables."""
-        return [
-            problem(
-                path.offset,
-                problems.UNKNOWN_TABLE,
-                offering(phrase("query.no_temporary_table", name=path.text), self._naming.similar_tables(path.text)),
-                path.text,
-            )
-            for path in analysis.outside_tables
+    def missing_table(self, path: Path) -> Problem:
+        """The problem of a temporary table that neither the text nor a manager has."""
+        message = offering(phrase("query.no_temporary_table", name=path.text), self._naming.similar_tables(path.text))
+        return problem(path.start, problems.UNKNOWN_TABLE, message, path.text)
+
+    def _resolve(self, text: str) -> Resolution:
+        return resolve(parse(text, recover=False), self._naming)
+
+    def _analyse(self, text: str) -> Analysis:
+        resolution = self.resolve(text)
+        batch, results = resolution.batch, list(map(self._columns, resolution.results))
+        returned = [
+            result for result, kind in zip(results, map(type, batch.statements), strict=True) if kind is not Drop
         ]
+        parsed = not any(isinstance(statement, BrokenStatement) for statement in batch.statements)
+        found, columns = in_text_order(batch.problems + resolution.problems), returned[-1] if returned else None
+        return Analysis(found, batch.parameters, results, columns, resolution.outside_tables, parsed)
 
-    def _analyse_anew(self, text: str) -> Analysis:
-        batch = parse(text)
-        resolver = Resolver(self._naming)
-        results = [self._columns(resolver.statement(statement)) for statement in batch.statements]
-        found = sorted({*batch.problems, *resolver.problems}, key=lambda one: (one.offset, one.code))
-        returned = [result for result, one in zip(results, batch.statements, strict=True) if not isinstance(one, Drop)]
-        columns, parsed = returned[-1] if returned else None, None not in batch.statements
-        return Analysis(found, batch.parameters, results, columns, resolver.outside_tables, parsed)
-
-    def _columns(self, result: Result | None) -> tuple[Column, ...] | None:
+    def _columns(self, result: QueryResult | None) -> tuple[Column, ...] | None:
         if result is None or result.open:
             return None
         return tuple(Column(field.name, self._types(field.type), field.english) for field in result.columns)
@@ -121,3 +125,9 @@ class QueryChecker:
         schema = self._naming.schema
         entries = (schema.scope.expand(description) if schema else description).entries
         return () if any(entry.is_set for entry in entries) else tuple(entry.russian for entry in entries)
+
+
+@lru_cache(maxsize=4)
+def analyser_for(scope: Scope | None) -> QueryAnalyser:
+    """One for each scope of a snapshot, so that all files share its tables."""
+    return QueryAnalyser(scope)

@@ -1,53 +1,55 @@
 """Checks the arguments of a virtual table against its signature."""
 
-from collections.abc import Callable
-
 from agent_profile.core.catalogue import Phrase, phrase
-from agent_profile.onec.semantic.query.evaluation import Evaluator
-from agent_profile.onec.semantic.query.fields import Binding, Frame
+from agent_profile.onec.semantic.query.evaluation import ExpressionResolver
+from agent_profile.onec.semantic.query.frames import UNKNOWN_FRAME, frame_of
 from agent_profile.onec.semantic.query.tables import Table
 from agent_profile.onec.semantic.query.virtual import COMPLEMENT, PERIODICITY, Derived
-from agent_profile.onec.syntax.query import problems, words
-from agent_profile.onec.syntax.query.problems import Problem, problem
-from agent_profile.onec.syntax.query.tree import Expression, Literal, Operation, Path, Source, Typed
+from agent_profile.onec.syntax.query import problems, tree, words
+from agent_profile.onec.syntax.query.clauses import TableSource
+from agent_profile.onec.syntax.query.tree import Expression, Path, unbracketed
 
-_UNKNOWN = Frame([Binding("", [], Table("", open=True))])
+_CONDITIONS = (tree.Logical, tree.Comparison, tree.Between, tree.Like, tree.In, tree.IsNull, tree.Refs)
 
 
-def apply_arguments(
-    source: Source, derived: Derived | None, evaluator: Evaluator, report: Callable[[Problem], None]
-) -> Table:
+def apply_arguments(source: TableSource, derived: Derived | None, resolver: ExpressionResolver) -> Table:
     """The table that the source stands for, given its arguments."""
-    arguments = source.arguments or []
+    if source.arguments is None:
+        return derived.table if derived else Table("", open=True)
+    arguments = [unbracketed(argument.value) if argument.value else None for argument in source.arguments]
     if derived is None:
         for given in filter(None, arguments):
-            evaluator.type_of(given, _UNKNOWN)
+            resolver.type_of(given, UNKNOWN_FRAME)
         return Table("", open=True)
 
     def wrong(offset: int, reason: Phrase) -> None:
         signature = f"{derived.table.name}({', '.join(derived.parameters)})" if derived.parameters else ""
         message = phrase("query.virtual_signature", reason=reason, signature=signature) if signature else reason
-        report(problem(offset, problems.VIRTUAL_PARAMETERS, message))
+        resolver.report(offset, problems.VIRTUAL_PARAMETERS, message)
 
-    if len(arguments) > len(derived.parameters) and arguments != [None] and not derived.table.open:
+    composed = [position for position, argument in enumerate(source.arguments) if argument.blocks]
+    if len(arguments) > len(derived.parameters) and (arguments != [None] or composed) and not derived.table.open:
         key = "query.too_many_parameters" if derived.parameters else "query.no_parameters"
-        wrong(source.table.offset, phrase(key, given=len(arguments), table=derived.table.name))
+        wrong(source.start, phrase(key, given=len(arguments), table=derived.table.name))
         return derived.with_periodicity(None)
     periodicity: str | None = "Period"
     for position, (parameter, argument) in enumerate(zip(derived.parameters, arguments, strict=False), 1):
         if argument is None:
             continue
         if parameter in derived.conditions and not _is_periodicity(argument, derived.conditions[parameter]):
-            evaluator.type_of(argument, Frame([Binding("", [], derived.conditions[parameter])], condition=parameter))
+            resolver.type_of(argument, frame_of(derived.conditions[parameter], parameter))
         elif reason := _misfit(parameter, position, argument, derived):
-            wrong(argument.offset, reason)
+            wrong(argument.start, reason)
             periodicity = None
-        elif parameter == PERIODICITY:
-            periodicity = words.PERIODICITIES.get(argument.text.lower()) if isinstance(argument, Path) else None
-        elif parameter != COMPLEMENT:
-            evaluator.type_of(argument, _UNKNOWN)
-    composed = any(derived.parameters[at : at + 1] == (PERIODICITY,) for at, _ in source.composed)
-    return derived.with_periodicity(None if composed else periodicity)
+        elif parameter in (PERIODICITY, COMPLEMENT):
+            if resolver.recorder and isinstance(argument, Path):
+                resolver.recorder.word(argument)
+            if parameter == PERIODICITY:
+                periodicity = words.PERIODICITIES.get(argument.text.lower()) if isinstance(argument, Path) else None
+        else:
+            resolver.type_of(argument, UNKNOWN_FRAME)
+    set_elsewhere = any(derived.parameters[position : position + 1] == (PERIODICITY,) for position in composed)
+    return derived.with_periodicity(None if set_elsewhere else periodicity)
 
 
 def _is_periodicity(argument: Expression, usable: Table) -> bool:
@@ -59,7 +61,7 @@ def _misfit(parameter: str, position: int, argument: Expression, derived: Derive
     """Why the argument cannot stand for a parameter that is not a condition."""
     if parameter in (PERIODICITY, COMPLEMENT):
         known = words.PERIODICITIES if parameter == PERIODICITY else words.COMPLEMENTS
-        if (isinstance(argument, Literal) and not argument.type) or (
+        if isinstance(argument, tree.Parameter | tree.Placeholder | tree.Unparsed) or (
             isinstance(argument, Path) and argument.text.lower() in known
         ):
             return None
@@ -75,6 +77,4 @@ def _misfit(parameter: str, position: int, argument: Expression, derived: Derive
 
 
 def _is_condition(argument: Expression) -> bool:
-    if isinstance(argument, Operation):
-        return argument.operator not in ("+", "(")
-    return isinstance(argument, Typed) and argument.operator == "REFS"
+    return isinstance(argument, _CONDITIONS) or (isinstance(argument, tree.Unary) and argument.operator == "NOT")

@@ -1,155 +1,205 @@
-"""Walks expressions: resolves each name, infers types, and records how each field is used."""
+"""Walks expressions: resolves each name, infers types, and notes how each field is used."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 
-from agent_profile.core.catalogue import phrase
+from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.schema.types import TypeDescription, single
-from agent_profile.onec.semantic.query import operands as refusals
-from agent_profile.onec.semantic.query.fields import Binding, FieldFinder, Frame, Reference, united
+from agent_profile.onec.semantic.query.fields import FieldFinder
+from agent_profile.onec.semantic.query.frames import Binding, Frame
 from agent_profile.onec.semantic.query.naming import Naming, WrongNameError
-from agent_profile.onec.semantic.query.tables import ANY, BOOLEAN, NUMBER, Table
-from agent_profile.onec.syntax.query import problems
-from agent_profile.onec.syntax.query.problems import Problem, problem
-from agent_profile.onec.syntax.query.tree import (
-    Call,
-    Case,
-    Expression,
-    Literal,
-    Member,
-    Nested,
-    Operation,
-    Path,
-    Query,
-    Star,
-    Typed,
+from agent_profile.onec.semantic.query.recording import NameRecorder
+from agent_profile.onec.semantic.query.resolution import (
+    AGGREGATED,
+    ARITHMETIC,
+    GUARDED,
+    NULL_TESTED,
+    ClauseUses,
+    QueryResult,
+    Resolution,
 )
+from agent_profile.onec.semantic.query.tables import ANY, BOOLEAN, NUMBER, Table, united
+from agent_profile.onec.syntax.query import problems, tree, words
+from agent_profile.onec.syntax.query.clauses import Query, Subquery
+from agent_profile.onec.syntax.query.expressions import is_period
+from agent_profile.onec.syntax.query.problems import problem
+from agent_profile.onec.syntax.query.tree import Expression, Path, unbracketed
 
-# How a field is used. Plain integers, because these are combined for every node.
-AGGREGATED, GUARDED, NULL_TESTED, ARITHMETIC = 1, 2, 4, 8
-
-_LITERAL_TYPES = {stem: single(stem) for stem in ("Number", "String", "Boolean", "Null", "Undefined")} | {"": ANY}
-
-
-@dataclass(frozen=True, slots=True)
-class Result:
-    """What a query returns. ``width`` is None when ``*`` hides it; a column's name is empty when it is not known."""
-
-    columns: list[Field]
-    width: int | None
-    open: bool
-
-    def table(self, name: str) -> Table:
-        return Table(name, open=self.open).add(column for column in self.columns if column.name)
+_primitive = cache(single)
 
 
-class Evaluator:
-    """One for each ``ВЫБРАТЬ``. ``uses`` and ``aggregates`` grow as its clauses are walked."""
+class ExpressionResolver(ABC):
+    def __init__(self, naming: Naming, resolution: Resolution, recorder: NameRecorder | None) -> None:
+        self.naming, self.resolution, self.recorder = naming, resolution, recorder
+        self.finder = FieldFinder(naming, recorder)
+        self.uses = ClauseUses()
+        """Of the clause that is being walked."""
 
-    def __init__(
-        self, naming: Naming, report: Callable[[Problem], None], nested: Callable[[Query, Frame], Result]
-    ) -> None:
-        self._naming, self._report, self._nested = naming, report, nested
-        self._finder = FieldFinder(naming)
-        self.uses: list[tuple[Reference, int]] = []
-        self.aggregates: list[Call] = []
+    @abstractmethod
+    def nested_query(self, query: Query, outer: Frame | None) -> QueryResult: ...
+
+    @abstractmethod
+    def nested_fields(self, fields: list[tree.SelectedField], frame: Frame) -> None: ...
+
+    def report(self, offset: int, code: str, message: Phrase, subject: str = "") -> None:
+        self.resolution.problems.append(problem(offset, code, message, subject))
+
+    @contextmanager
+    def quietly(self) -> Iterator[None]:
+        """For the places where composition allows more than is known here: names are noted, and none is refused."""
+        known = len(self.resolution.problems)
+        yield
+        del self.resolution.problems[known:]
+
+    def clause(self, expressions: Iterable[Expression], frame: Frame) -> ClauseUses:
+        around, self.uses = self.uses, ClauseUses()
+        for expression in expressions:
+            self.type_of(expression, frame)
+        own, self.uses = self.uses, around
+        return own
 
     def type_of(self, node: Expression, frame: Frame, use: int = 0) -> TypeDescription:
         try:
-            return self._visit(node, frame, use)
-        except WrongNameError as error:
-            self._report(error.problem)
-            return ANY
-
-    def _refuse(self, found: Problem | None) -> None:
-        if found:
-            self._report(found)
-
-    def _visit(self, node: Expression, frame: Frame, use: int) -> TypeDescription:
-        match node:
-            case Path():
-                reference = self._finder.find(node, frame)
-                self.uses.append((reference, use))
+            if type(node) is Path:
+                reference = self.resolution.references[node] = self.finder.find(node, frame)
+                self.uses.fields.append((reference, use))
                 return reference.type
-            case Literal():
-                return _LITERAL_TYPES[node.type]
-            case Operation():
-                return self._operation(node, frame, use)
-            case Call():
+            found = self._operation(node, frame, use)
+        except WrongNameError as error:
+            self.resolution.problems.append(error.problem)
+            return ANY
+        self.resolution.types[node] = found
+        return found
+
+    def _operation(self, node: Expression, frame: Frame, use: int) -> TypeDescription:
+        operands: Iterable[Expression | None]
+        match node:
+            case tree.Comparison():
+                operands = node.left, node.right
+            case tree.Parameter():
+                return ANY
+            case tree.Literal():
+                return _primitive(node.type)
+            case tree.Logical():
+                operands = node.operands
+            case tree.Call():
                 return self._call(node, frame, use)
-            case Case():
-                for condition in node.conditions:
-                    self.type_of(condition, frame, use | GUARDED)
-                return united([self.type_of(result, frame, use | GUARDED) for result in node.results])
-            case Typed():
+            case tree.Unary(operator="NOT"):
+                operands = (node.operand,)
+            case tree.In():
+                operands = (node.operand,) if self._compares_with_query(node, frame) else (node.operand, node.values)
+            case tree.IsNull():
+                operands, use = (node.operand,), use | NULL_TESTED
+            case tree.Between():
+                operands = node.operand, node.low, node.high
+            case tree.Like():
+                operands = node.operand, node.pattern, node.escape
+            case _:
+                return self._value(node, frame, use)
+        for operand in operands:
+            if operand:
+                self.type_of(operand, frame, use)
+        return BOOLEAN
+
+    def _value(self, node: Expression, frame: Frame, use: int) -> TypeDescription:
+        match node:
+            case tree.PredefinedValue():
+                if self.recorder:
+                    self.recorder.metadata(node.path, is_value=True)
+                return self.naming.value(node.path)
+            case tree.Brackets():
+                types = [self.type_of(item, frame, use) for item in node.items]
+                return types[0] if len(types) == 1 else ANY
+            case tree.Case():
+                return self._case(node, frame, use | GUARDED)
+            case tree.Arithmetic() | tree.Unary():
+                operands = node.operands if isinstance(node, tree.Arithmetic) else [node.operand]
+                types = [self.type_of(operand, frame, use | ARITHMETIC) for operand in operands]
+                return NUMBER if all(found.entries == NUMBER.entries for found in types) else ANY
+            case tree.Cast() | tree.Refs() | tree.TypeLiteral():
                 return self._typed(node, frame, use)
-            case Member():
-                return self._finder.member(node.path, self.type_of(node.owner, frame, use))
-            case Nested():
-                self._section(node, frame)
-            case Query():
-                self._nested(node, frame)
-                self._report(problem(node.offset, problems.MISPLACED, phrase("query.scalar_subquery")))
-            case Star():
-                pass
+            case tree.Member():
+                owner = self.type_of(node.owner, frame, use)
+                reference = self.resolution.references[node.path] = self.finder.member(node.path, owner)
+                return reference.type
+            case tree.WithChildren():
+                return self.type_of(node.operand, frame, use)
+            case tree.NestedTable():
+                self._nested_table(node, frame)
+            case Subquery():
+                self.nested_query(node.query, frame)
+                self.report(node.query.start, problems.MISPLACED, phrase("query.scalar_subquery"))
+            case tree.Unparsed():
+                self.clause(node.parts, frame)
+            case tree.EmptyTable() if self.recorder:
+                self.recorder.empty_table(node)
         return ANY
 
-    def _operation(self, node: Operation, frame: Frame, use: int) -> TypeDescription:
-        operands = node.operands
-        if node.operator == "+":
-            types = [self.type_of(operand, frame, use | ARITHMETIC) for operand in operands]
-            self._refuse(refusals.in_arithmetic(node, types))
-            return NUMBER if all(one.entries == NUMBER.entries for one in types) else ANY
-        if node.operator in refusals.COMPARISONS:
-            known = len(self.uses)
-            self._refuse(refusals.in_comparison(node, [self.type_of(operand, frame, use) for operand in operands]))
-            for reference, _ in self.uses[known:]:
-                if reference.is_unlimited and reference.path in operands:
-                    self._report(refusals.unlimited(reference.path))
-            return BOOLEAN
-        if node.operator == "IN" and isinstance(subquery := operands[1], Query):
-            left = operands[0]
-            wanted = len(left.operands) if isinstance(left, Operation) and left.operator == "(" else 1
-            width = self._nested(subquery, frame).width
-            if width not in (None, wanted) and not isinstance(left, Literal):
-                message = phrase("query.in_width", wanted=wanted, given=width)
-                self._report(problem(subquery.offset, problems.WIDTH, message))
-            operands = operands[:1]
-        for operand in operands:
-            self.type_of(operand, frame, use | NULL_TESTED if node.operator == "IS" else use)
-        return ANY if node.operator == "(" else BOOLEAN
+    def _case(self, node: tree.Case, frame: Frame, use: int) -> TypeDescription:
+        if node.subject:
+            self.type_of(node.subject, frame, use)
+        for branch in node.branches:
+            self.type_of(branch.condition, frame, use)
+        types = [self.type_of(branch.result, frame, use) for branch in node.branches]
+        if node.otherwise:
+            types.append(self.type_of(node.otherwise, frame, use))
+        return united(types)
 
-    def _call(self, node: Call, frame: Frame, use: int) -> TypeDescription:
-        function = node.function
-        if function and function.aggregate:
-            if use & AGGREGATED:
-                self._report(problem(node.offset, problems.MISPLACED, phrase("query.nested_aggregate")))
-            self.aggregates.append(node)
-            use = (use | AGGREGATED) & ~ARITHMETIC
-        elif function and function.english == "ISNULL":
-            use |= GUARDED
-        types = [self.type_of(argument, frame, use) for argument in node.arguments]
-        if function is None or not function.result or not types:
+    def _compares_with_query(self, node: tree.In, frame: Frame) -> bool:
+        values, left = unbracketed(node.values), unbracketed(node.operand)
+        if not isinstance(values, Subquery):
+            return False
+        wanted = len(left.items) if isinstance(left, tree.Brackets) else 1
+        width = self.nested_query(values.query, frame).width
+        if width not in (None, wanted) and not isinstance(left, tree.Literal | tree.Parameter | tree.Placeholder):
+            self.report(values.query.start, problems.WIDTH, phrase("query.in_width", wanted=wanted, given=width))
+        return True
+
+    def _call(self, node: tree.Call, frame: Frame, use: int) -> TypeDescription:
+        function, arguments = node.function, node.arguments
+        if function is None:
+            self.clause(arguments, frame)
             return ANY
-        if function.english in ("SUM", "AVG"):
-            self._refuse(refusals.in_sum(function.russian, node.arguments[0], types[0]))
-        return united(types) if function.result == "*" else single(function.result)
+        if function.aggregate:
+            if use & AGGREGATED:
+                self.resolution.nested_aggregates.append(node)
+            self.uses.aggregates.append(node)
+            use = (use | AGGREGATED) & ~ARITHMETIC
+        elif function.english == "ISNULL":
+            use |= GUARDED
+        position = words.PERIOD_ARGUMENT.get(function.english)
+        if position and not (
+            function.takes(len(arguments)) and all(map(is_period, arguments[position : position + 1]))
+        ):
+            with self.quietly():
+                self.clause(arguments if self.recorder else (), frame)
+            return ANY  # The parser has refused the call, and a misplaced period is no field.
+        types = [self.type_of(argument, frame, use) for argument in arguments]
+        if not function.result or not types:
+            return ANY
+        return united(types) if function.result == "*" else _primitive(function.result)
 
-    def _typed(self, node: Typed, frame: Frame, use: int) -> TypeDescription:
-        if node.operator == "VALUE":
-            return self._naming.value(node.type)
-        given = self.type_of(node.operand, frame, use) if node.operand else ANY
-        named = self._naming.type(node.type, node.operator)
-        self._refuse(refusals.in_narrowing(node, given, named))
-        return named if node.operator == "CAST" else BOOLEAN if node.operator == "REFS" else single("Type")
+    def _typed(self, node: tree.Cast | tree.Refs | tree.TypeLiteral, frame: Frame, use: int) -> TypeDescription:
+        if self.recorder:
+            self.recorder.metadata(node.type)
+        if isinstance(node, tree.TypeLiteral):
+            self.naming.type(node.type, "TYPE")
+            return _primitive("Type")
+        self.type_of(node.operand, frame, use)
+        is_cast = isinstance(node, tree.Cast)
+        named = self.resolution.named_types[node] = self.naming.type(node.type, "CAST" if is_cast else "REFS")
+        return named if is_cast else BOOLEAN
 
-    def _section(self, node: Nested, frame: Frame) -> None:
-        if node.owner is None:
-            return
-        section = self._finder.find(node.owner, frame).section or Table("", open=True)
-        inner = Frame([Binding(node.owner.text, [[fold(node.owner.names[-1])]], section)], frame)
-        apart = Evaluator(self._naming, self._report, self._nested)
-        for item in node.items:
-            apart.type_of(item.expression, inner)
+    def _nested_table(self, node: tree.NestedTable, frame: Frame) -> None:
+        self.clause([node.owner], frame)
+        path = node.owner.path if isinstance(node.owner, tree.Member) else node.owner
+        assert isinstance(path, Path)
+        reference = self.resolution.references.get(path)
+        section = reference.section if reference and reference.section else Table("", open=True)
+        inner = Frame([Binding(path.text, [[fold(path.names[-1])]], section, named_by=path)], frame)
+        around, self.uses = self.uses, ClauseUses()
+        self.nested_fields(node.fields, inner)
+        self.uses = around

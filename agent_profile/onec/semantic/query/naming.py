@@ -107,10 +107,14 @@ class Naming:
                 raise _wrong(path, 2, problems.UNKNOWN_VALUE, offering(message, similar))
         return single(f"{owner.kind.english}Ref", owner.name)
 
+    def is_system(self, path: Path) -> bool:
+        """Whether it begins with an enumeration of the platform."""
+        return platform_api().property(path.names[0]) is not None and not kinds.find(path.names[0])
+
     def _is_system_value(self, path: Path) -> bool:
         api = platform_api()
         found = api.property(path.names[0])
-        if found is None or kinds.find(path.names[0]):
+        if found is None or not self.is_system(path):
             return False
         values = api.type(found.types[0]) if found.types else None
         if values and values.properties_complete and not values.property(path.names[-1]):
@@ -140,7 +144,8 @@ class Naming:
 
 
 def is_placeholder(path: Path) -> bool:
-    return any(name[0] in "#&" for name in path.names)
+    text = path.text
+    return "#" in text or "&" in text
 
 
 def _wrong(path: Path, index: int, code: str, message: Phrase) -> WrongNameError:
@@ -154,5 +159,5 @@ def _wrong_kind(path: Path, code: str) -> WrongNameError:
     kind = kinds.find(word) or (named_type.kind if named_type else None)
     if kind and kind in spellings and rest:
         message = phrase("query.manager_name", word=word, mend=".".join((spellings[kind], *rest)))
-        return WrongNameError(problem(path.offset, code, message))
+        return WrongNameError(problem(path.start, code, message))
     return _wrong(path, 0, code, suggesting(phrase("query.unknown_kind", name=path.text), word, spellings.values()))

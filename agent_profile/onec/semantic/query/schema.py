@@ -10,7 +10,7 @@ from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.types import TypeDescription, TypeName, single
-from agent_profile.onec.semantic.query.tables import ANY, BOOLEAN, NUMBER, STRING, Table, named, suffixed
+from agent_profile.onec.semantic.query.tables import ANY, BOOLEAN, NUMBER, STRING, ConstantField, Table, named, suffixed
 
 TABLE_KINDS = (
     *(kind for kind in kinds.ROOT_KINDS if kind.is_reference or kind.is_register),
@@ -36,9 +36,13 @@ POINT_IN_TIME = named("МоментВремени/PointInTime")
 
 
 class Schema:
-    """Keeps every table it builds, so it must not outlive the snapshot that its scope belongs to."""
+    """Keeps every table it builds, so it must not outlive the snapshot that its scope belongs to.
 
-    def __init__(self, scope: Scope) -> None:
+    A ``thorough`` one follows composite types of any width, however many objects it has to read.
+    """
+
+    def __init__(self, scope: Scope, thorough: bool = False) -> None:
+        self._thorough = thorough
         self.scope = scope
         self.complete = scope.complete
         self._tables: dict[tuple[Kind, str], Table | None] = {}
@@ -55,7 +59,7 @@ class Schema:
         return self._tables[key]
 
     def constants(self) -> Table:
-        fields = [Field(name, name, ANY) for name in self.scope.names(kinds.CONSTANT)]
+        fields = [ConstantField(name, name, ANY) for name in self.scope.names(kinds.CONSTANT)]
         return Table("Константы", open=not self.complete).add(fields).add(self.separators())
 
     def separators(self) -> list[Field]:
@@ -70,7 +74,7 @@ class Schema:
 
     def _follow(self, entries: tuple[TypeName, ...]) -> list[Table] | None:
         references = [entry for entry in entries if entry.stem not in _PLAIN_TYPES]
-        if not entries or len(references) > _MAX_FOLLOWED_TYPES:
+        if not entries or (len(references) > _MAX_FOLLOWED_TYPES and not self._thorough):
             return None
         tables = []
         for entry in references:
@@ -82,7 +86,7 @@ class Schema:
 
     def _main_table(self, owner: MetaObject) -> Table:
         kind = owner.kind
-        table = Table(owner.russian_name, open=not owner.complete or kind is kinds.EXTERNAL_DATA_SOURCE)
+        table = Table(owner.russian_name, open=not owner.complete or kind is kinds.EXTERNAL_DATA_SOURCE, owner=owner)
         if kind is kinds.CONSTANT:
             return table.add(self.separators()).add(named("Значение/Value", owner.type))
         if kind is kinds.FILTER_CRITERION:
@@ -103,19 +107,19 @@ class Schema:
         return table
 
     def _narrow_recorder(self, register: MetaObject, table: Table) -> None:
-        if self.complete and len(self.scope.names(kinds.DOCUMENT)) <= _MAX_SCANNED_DOCUMENTS:
+        if self.complete and (self._thorough or len(self.scope.names(kinds.DOCUMENT)) <= _MAX_SCANNED_DOCUMENTS):
             documents = tuple(TypeName("DocumentRef", document.name) for document in self.scope.recorders(register))
             recorder = replace(table.fields["recorder"], type=TypeDescription(documents))
             table.fields["recorder"] = table.fields["регистратор"] = recorder
 
     def _sections(self, owner: MetaObject) -> Iterator[tuple[tuple[str, ...], Table]]:
-        def section(name: str, fields: list[Field]) -> Table:
-            table = Table(f"{owner.russian_name}.{name}", open=not owner.complete)
+        def section(name: str, fields: list[Field], part: MetaObject | None = None) -> Table:
+            table = Table(f"{owner.russian_name}.{name}", open=not owner.complete, owner=part)
             reference = named("Ссылка/Ref", single(f"{owner.kind.english}Ref", owner.name))
             return table.add(reference).add(LINE_NUMBER).add(fields)
 
         for part in owner.tabular_sections:
-            yield (part.name,), section(part.name, [own_field(column) for column in part.attributes])
+            yield (part.name,), section(part.name, [own_field(column) for column in part.attributes], part)
         predefined = named("Предопределенное/Predefined Предопределенный/Predefined", BOOLEAN)
         if owner.kind is kinds.CHART_OF_ACCOUNTS:
             fields = named("ВидСубконто/ExtDimensionType") + named("ТолькоОбороты/TurnoversOnly", BOOLEAN)

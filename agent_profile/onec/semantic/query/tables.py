@@ -1,14 +1,35 @@
 """A table as a query sees it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from agent_profile.host.paths import fold
+from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.schema.types import TypeDescription, single
+from agent_profile.onec.semantic.symbols import LocalNameSymbol
 
 ANY = TypeDescription()
 NUMBER, STRING, DATE, BOOLEAN = (single(stem) for stem in ("Number", "String", "Date", "Boolean"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class DerivedField(Field):
+    """A field whose name begins with that of its ``origin``: ``КоличествоОстаток``, ``ВалютаДт``."""
+
+    origin: MetaObject
+
+
+@dataclass(frozen=True)
+class ConstantField(Field):
+    """A field of the table ``Константы``."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class ColumnField(Field):
+    """A column of a query's result. Only a resolver that records names makes these."""
+
+    symbol: LocalNameSymbol
 
 
 @dataclass(slots=True, eq=False)
@@ -19,6 +40,8 @@ class Table:
     fields: dict[str, Field] = field(default_factory=dict)
     sections: dict[str, "Table"] = field(default_factory=dict)
     open: bool = False
+    owner: MetaObject | None = None
+    """The object or the tabular section whose data it shows."""
 
     def add(self, fields: Iterable[Field]) -> "Table":
         for one in fields:
@@ -48,5 +71,26 @@ def suffixed(fields: Iterable[Field], suffixes: str) -> list[Field]:
     """Each field with each of the ``Русский/English`` suffixes."""
     endings = named(suffixes)
     return [
-        Field(one.name + ending.name, one.english + ending.english, one.type) for one in fields for ending in endings
+        retyped(base, base.type, base.name + ending.name, base.english + ending.english)
+        for base in fields
+        for ending in endings
     ]
+
+
+def retyped(base: Field, of_type: TypeDescription, name: str = "", english: str = "") -> Field:
+    """A field that is named after ``base`` and holds other values."""
+    name, english = name or base.name, english or base.english
+    if base.source:
+        return DerivedField(name, english, of_type, origin=base.source)
+    if type(base) is Field:
+        return Field(name, english, of_type)
+    return replace(base, name=name, english=english, type=of_type)
+
+
+def united(types: list[TypeDescription]) -> TypeDescription:
+    """Any type if one of them is not known."""
+    if len(types) == 1:
+        return types[0]
+    if not all(description.entries for description in types):
+        return ANY
+    return TypeDescription(tuple(dict.fromkeys(entry for description in types for entry in description.entries)))

@@ -34,7 +34,8 @@ class Derived:
         """None is a periodicity that is set elsewhere, and so may be any."""
         if PERIODICITY not in self.parameters or periodicity == "Period":
             return self.table
-        table = Table(self.table.name, dict(self.table.fields), open=self.table.open).add(_PERIOD)
+        table = Table(self.table.name, dict(self.table.fields), open=self.table.open, owner=self.table.owner)
+        table.add(_PERIOD)
         if periodicity in (None, "Auto"):
             table.add(Field(f"Период{russian}", f"{english}Period", DATE) for english, russian in PERIOD_NAMES.items())
         if periodicity in (None, "Auto", "Recorder", "Record"):
@@ -103,7 +104,7 @@ class DerivedTables:
             self._offer("Изменения/Changes", self._changes)
 
     def _table(self, name: str, fields: list[Field]) -> Table:
-        return Table(name, open=self._main.open).add(self._common).add(fields)
+        return Table(name, open=self._main.open, owner=self._owner).add(self._common).add(fields)
 
     def _derived(self, name: str, fields: list[Field], parameters: str, **conditions: list[Field]) -> Derived:
         allowed = {parameter: self._table(name, usable) for parameter, usable in conditions.items()}

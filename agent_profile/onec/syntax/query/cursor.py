@@ -3,31 +3,36 @@
 from typing import NoReturn
 
 from agent_profile.core.catalogue import Phrase, Text, phrase
+from agent_profile.onec.syntax.bsl.lexer import Tokens
 from agent_profile.onec.syntax.query import problems
-from agent_profile.onec.syntax.query.lexer import tokenize
 from agent_profile.onec.syntax.query.problems import Problem, problem
-from agent_profile.onec.syntax.query.tree import Path
+from agent_profile.onec.syntax.query.tree import Alias, Path
 from agent_profile.onec.syntax.query.words import NAME_KINDS, RESERVED, RUSSIAN, WORD_HABITS
 
 MAX_DEPTH = 64
 """Of brackets, cases, joins and nested queries together."""
+MAX_HEIGHT = 2 * MAX_DEPTH
+"""Of the tree, in which an operator also deepens all that stands to its left."""
 
 _PATH_KINDS = NAME_KINDS | {"path", "placeholder"}
 
 
 class QuerySyntaxError(Exception):
-    def __init__(self, found: Problem | None) -> None:
+    def __init__(self, found: Problem) -> None:
         super().__init__()
         self.problem = found
-        """None when the text is beyond the parser's limits, and so neither right nor wrong."""
+
+
+class TooDeepError(Exception):
+    """The text is beyond the parser's limits, and so neither right nor wrong."""
 
 
 class Cursor:
-    def __init__(self, text: str) -> None:
-        tokens = tokenize(text)
+    def __init__(self, tokens: Tokens) -> None:
         self.kinds, self.texts, self.starts = tokens.kinds, tokens.texts, tokens.starts
         self.at = 0
         self.depth = 0
+        self.height = 0
         self.braces = 0
         self.problems: list[Problem] = []
         self.parameters: dict[str, int] = {}
@@ -35,6 +40,11 @@ class Cursor:
     @property
     def offset(self) -> int:
         return self.starts[self.at]
+
+    def end(self) -> int:
+        """Where the last token that was taken ends."""
+        last = self.at - 1
+        return self.starts[last] + len(self.texts[last])
 
     def take(self, kind: str) -> bool:
         if self.kinds[self.at] != kind:
@@ -52,7 +62,9 @@ class Cursor:
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_DEPTH:
-            raise QuerySyntaxError(None)
+            raise TooDeepError
+        if self.depth > self.height:
+            self.height = self.depth
 
     def path(self, expected: Text) -> Path:
         if self.kinds[self.at] not in _PATH_KINDS:
@@ -60,23 +72,37 @@ class Cursor:
         return self.rest_of_path()
 
     def rest_of_path(self) -> Path:
-        path = Path(self.starts[self.at], self.texts[self.at].split("."))
-        self.at += 1
+        at = self.at
+        start, text = self.starts[at], self.texts[at]
+        path = Path(start, start + len(text), text.split("."))
+        self.at = at + 1
+        if self.kinds[at + 1] == ".":
+            self._extend(path)
+        return path
+
+    def _extend(self, path: Path) -> None:
+        """Adds the names that the lexer did not join to it, because of a blank or a ``#``."""
+        starts = [start for start, _ in path.spans()]
         while self.kinds[self.at] == "." and self.kinds[self.at + 1] not in ("*", "("):
             self.at += 1
             if not self.texts[self.at].lstrip("#").partition(".")[0].isidentifier():
                 self.fail_expecting(phrase("query.a_name"))
-            path.names += self.texts[self.at].split(".")
+            start = self.offset
+            for name in self.texts[self.at].split("."):
+                path.names.append(name)
+                starts.append(start)
+                start += len(name) + 1
             self.at += 1
-        return path
+            path.starts, path.end = starts, self.end()
 
-    def alias(self) -> Path | None:
+    def alias(self) -> Alias | None:
         """``КАК Имя``, or a name that no clause can start with."""
-        kind = self.kinds[self.at]
+        kind, start = self.kinds[self.at], self.starts[self.at]
         if kind != "AS":
-            following = self.kinds[self.at + 1]
-            bare = kind in ("name", "REFS") or (kind in NAME_KINDS and following in (",", "FROM"))
-            return self.rest_of_path() if bare else None
+            if kind in ("name", "REFS") or (kind in NAME_KINDS and self.kinds[self.at + 1] in (",", "FROM")):
+                name = self.rest_of_path()
+                return Alias(start, name.end, name, False)
+            return None
         self.at += 1
         kind = self.kinds[self.at]
         if kind in RESERVED and self.kinds[self.at + 1] not in ("path", "name", "parameter"):
@@ -85,7 +111,8 @@ class Cursor:
             self.problems.append(problem(self.offset, problems.RESERVED_ALIAS, message))
         elif kind not in NAME_KINDS and kind != "placeholder" and not (self.braces and kind == "path"):
             self.fail_expecting(phrase("query.an_alias"))
-        return self.rest_of_path()
+        name = self.rest_of_path()
+        return Alias(start, name.end, name, True)
 
     def fail_expecting(self, expected: Text) -> NoReturn:
         self._fail_on_habit()

@@ -12,6 +12,7 @@ _TOKEN = re.compile(
     rf"([&#]?+{NAME}(?:\.{NAME})*+|[(),]|{_STRING}|\d++(?:\.\d*+)?+|<[>=]|[>!=]=|\|\||&&|/\*|\S)({_GAP})"
 )
 _LEADING_GAP = re.compile(_GAP)
+_STRING_OR_COMMENT = re.compile(rf"{_STRING}|({COMMENT})")
 _STARTS_WITH_NAME = re.compile(rf"[&#]?{NAME}").match
 
 
@@ -46,3 +47,9 @@ def tokenize(text: str) -> Tokens:
     end = starts[-2] + len(texts[-1]) if texts else start
     starts[-1:] = [end, end]
     return Tokens([*map(_Kinds().__getitem__, texts), "end", "end"], [*texts, "", ""], starts)
+
+
+def comments(text: str) -> list[tuple[int, int]]:
+    """The start and the end of each comment."""
+    found = (match for match in _STRING_OR_COMMENT.finditer(text) if match[1])
+    return [(match.start(), match.start() + len(match[1].removesuffix("\r"))) for match in found]

@@ -39,6 +39,9 @@ class Function(NamedTuple):
     result: str
     aggregate: bool = False
 
+    def takes(self, count: int) -> bool:
+        return self.minimum <= count <= self.maximum
+
 
 _FUNCTIONS = [
     Function("SUM", "СУММА", 1, 1, "Number", aggregate=True),
@@ -96,6 +99,10 @@ PERIODICITIES = PERIODS | _spellings("Period=Период Record=Запись Re
 COMPLEMENTS = _spellings("RegisterRecords=Движения RegisterRecordsAndPeriodBoundaries=ДвиженияИГраницыПериода")
 PERIOD_ARGUMENT = {"BEGINOFPERIOD": 1, "ENDOFPERIOD": 1, "DATEADD": 1, "DATEDIFF": 2}
 PRIMITIVES = _spellings("String=Строка Number=Число Date=Дата Boolean=Булево UUID=УникальныйИдентификатор")
+CHARACTERISTIC_TABLES = _spellings(
+    "CharacteristicTypes=ВидыХарактеристик CharacteristicValues=ЗначенияХарактеристик List=Список Values=Значения"
+)
+"""The words of ``{ХАРАКТЕРИСТИКИ …}`` that a table follows. A field follows any other."""
 
 
 def _mends(lines: str) -> dict[str, str]:

@@ -1,7 +1,7 @@
 import pytest
 
+from agent_profile.onec.checks.query.checker import QueryChecker
 from agent_profile.onec.metadata.workspace import Workspace
-from agent_profile.onec.semantic.query.analysis import QueryChecker
 from tests.support import checks
 
 NAMESPACES = (

@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from agent_profile.core.catalogue import english
 from agent_profile.onec.checks.queries import RULES
+from agent_profile.onec.checks.query.checker import QueryChecker
 from agent_profile.onec.checks.registry import check_path
 from agent_profile.onec.metadata.workspace import Workspace
-from agent_profile.onec.semantic.query.analysis import QueryChecker, looks_like_query
+from agent_profile.onec.semantic.query.analysis import looks_like_query
 from agent_profile.onec.syntax.query import words
 from tests.support.checks import DEMO, findings
 

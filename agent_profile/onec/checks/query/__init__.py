@@ -1,0 +1,1 @@
+"""The rules about queries. Each asks what the resolver has found."""

@@ -1,0 +1,68 @@
+"""The warnings about sources: a filter left outside a virtual table, and NULL from an outer join."""
+
+from collections.abc import Iterator
+
+from agent_profile.core.catalogue import phrase
+from agent_profile.onec.semantic.query.resolution import ARITHMETIC, GUARDED, NULL_TESTED, Resolution, ResolvedSelect
+from agent_profile.onec.semantic.query.tables import NUMBER
+from agent_profile.onec.syntax.query import problems, tree
+from agent_profile.onec.syntax.query.problems import Problem, problem
+from agent_profile.onec.syntax.query.tree import Expression, unbracketed
+
+_CONSTANTS = (tree.Literal, tree.Parameter, tree.Placeholder, tree.PredefinedValue)
+
+
+def check(resolution: Resolution) -> Iterator[Problem]:
+    for resolved in resolution.selects:
+        where = resolved.select.where
+        if where and any(binding.derived and binding.derived.dimensions for binding in resolved.bindings):
+            yield from _filters_left_outside(resolved, unbracketed(where))
+        if any(binding.nullable for binding in resolved.bindings):
+            yield from _unguarded_nulls(resolved)
+
+
+def _filters_left_outside(resolved: ResolvedSelect, where: Expression) -> Iterator[Problem]:
+    """A dimension of a virtual table compared with a parameter in ``ГДЕ``: the table is first computed whole."""
+    conditions = where.operands if isinstance(where, tree.Logical) and where.operator == "AND" else [where]
+    compared = set(map(_compared_with_constant, conditions))
+    for reference, _ in resolved.where.fields:
+        binding = reference.binding
+        if reference.path not in compared or binding not in resolved.bindings or binding is None:
+            continue
+        derived, source = binding.derived, binding.source
+        if not (derived and source) or binding.nullable or reference.keys[0] not in derived.dimensions:
+            continue
+        condition = dict(zip(derived.parameters, source.arguments or (), strict=False)).get("Условие")
+        if "Условие" in derived.parameters and not (condition and (condition.value or condition.blocks)):
+            position = derived.parameters.index("Условие") + 1
+            name = reference.path.text
+            message = phrase("query.filter_in_where", name=name, table=derived.table.name, position=position)
+            yield problem(reference.path.start, problems.FILTER_IN_WHERE, message)
+
+
+def _compared_with_constant(condition: Expression) -> Expression | None:
+    match unbracketed(condition):
+        case (
+            tree.Comparison(operator="=", left=field, right=value) | tree.In(negated=False, operand=field, values=value)
+        ) if isinstance(unbracketed(value), _CONSTANTS):
+            return unbracketed(field)
+    return None
+
+
+def _unguarded_nulls(resolved: ResolvedSelect) -> Iterator[Problem]:
+    """A number from the optional side of a join that is computed with, or is a register's total, may be NULL."""
+    selected = resolved.selected.fields
+    settled = {reference.binding for reference, use in resolved.where.fields if not use & GUARDED}
+    settled |= {reference.binding for reference, use in selected + resolved.having.fields if use & NULL_TESTED}
+    alone = {unbracketed(field.expression) for field in resolved.select.fields}
+    for reference, use in selected:
+        binding = reference.binding
+        if not (binding and binding.nullable) or binding in settled or use & GUARDED:
+            continue
+        known = binding.table.fields.get(reference.keys[0])
+        is_total = binding.derived and binding.derived.conditions and known and known.source is None
+        is_total = is_total and reference.path in alone
+        if reference.type.entries == NUMBER.entries and (use & ARITHMETIC or is_total):
+            settled.add(binding)
+            message = phrase("query.join_without_isnull", name=reference.path.text)
+            yield problem(reference.path.start, problems.JOIN_WITHOUT_ISNULL, message)
