@@ -5,12 +5,12 @@ from typing import Any, TypeVar
 
 from agent_profile.agent.compaction import Compaction
 from agent_profile.agent.guards import Limits
-from agent_profile.core.catalogue import phrase
+from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.formats import require_version
 from agent_profile.host.json_edit import set_value
 from agent_profile.host.profile import home
-from agent_profile.host.typed_json import read_typed
+from agent_profile.host.typed_json import KnownKeys, key_doubts, plain_keys, read_typed
 from agent_profile.project.project import Project
 
 Value = TypeVar("Value", bool, int, str, list[Any], dict[str, Any])
@@ -30,6 +30,19 @@ HARMLESS = frozenset(
     }
 )
 
+_PLAIN = """
+    formatVersion defaultProvider defaultModel defaultThinkingLevel language theme hideThinkingBlock steeringMode
+    followUpMode shellPath skills prompts enableSkillCommands httpProxy httpIdleTimeoutMs learning
+"""
+_NESTED = {
+    "compaction": ("enabled", "reserveTokens", "keepRecentTokens"),
+    "sessionRotate": ("enabled", "threshold"),
+    "limits": ("steps", "tokens", "seconds"),
+    "retry": ("enabled", "maxRetries", "baseDelayMs"),
+    "memory": ("backend", "autoCapture", "captureModel"),
+}
+KNOWN: KnownKeys = {**plain_keys(_PLAIN.split()), **{key: plain_keys(inner) for key, inner in _NESTED.items()}}
+
 
 class Settings:
     def __init__(self, project: Project) -> None:
@@ -45,6 +58,10 @@ class Settings:
         self._layers = [(self.project_path, usable), (self.path, read_typed(self.path))]
         for path, layer in self._layers:
             require_version(path, layer.get("formatVersion"), FORMAT_VERSION)
+
+    def doubts(self) -> list[Phrase]:
+        """The keys that are repeated or nearly right."""
+        return [doubt.message for path, _ in self._layers for doubt in key_doubts(path, KNOWN)]
 
     def get(self, key: str, default: Value) -> Value:
         """``key`` may be dotted, as in ``compaction.enabled``. The value must have the default's type."""

@@ -1,6 +1,7 @@
 """Capabilities as commands: ``pi-1c meta``, ``pi-1c ext new`` and the rest."""
 
 import asyncio
+import contextlib
 import uuid
 from collections.abc import Sequence
 from functools import partial
@@ -11,8 +12,10 @@ from agent_profile.cli.invocation import Invocation
 from agent_profile.cli.plain_arguments import plain_arguments
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
+from agent_profile.core.events import Notice
 from agent_profile.core.gatekeeper import Gatekeeper
 from agent_profile.host.checkpoints import Origin
+from agent_profile.project.env_doubts import env_doubts
 from agent_profile.project.policy import policy_of
 from agent_profile.tools import registry
 from agent_profile.tools.capability import Capability
@@ -60,6 +63,10 @@ def _run(capability: Capability, invocation: Invocation, arguments: dict[str, An
         from agent_profile.app.feature import add_probes
 
         add_probes(project)
+    else:
+        with contextlib.suppress(UserError):  # Whatever needs the file will report a broken one.
+            for doubt in env_doubts(project.env):
+                terminal.show_event(Notice(doubt.message, "warning"))
     dialogs = terminal.dialogs(json=invocation.json)
     consented = arguments.get(capability.consent or "") or arguments.get("dry_run")
     if capability.consent == "yes" and not consented and not dialogs.interactive:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,10 @@ def read_typed(path: Path) -> dict[str, Any]:
     if (start := single_backslash(text)) is not None:
         raise UserError(phrase("host.lone_backslash", path=path, line=line_at(text, start)))
     return json_object(path, text)
+
+
+def plain_keys(names: Iterable[str]) -> KnownKeys:
+    return {name: {} for name in names}
 
 
 def key_doubts(path: Path, known: KnownKeys) -> list[KeyDoubt]:

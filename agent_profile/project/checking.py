@@ -64,12 +64,28 @@ def check_changed(
     present = [path for path in files if path.is_file()]
     findings = check_paths(project, present, jobs=jobs, progress=progress)
     if len(files) <= _MAX_COMPARED:
-        changes = [FileChange(path, _committed(project, path, since), _current(path)) for path in files]
-        findings += broken_elsewhere(project.workspace, changes, partial(_mentioning, project))
+        changes = [FileChange(path, committed(project, path, since), _current(path)) for path in files]
+        findings += broken_by(project, changes)
     elif files:
         message = phrase("checks.many_changes", count=len(files))
         findings.append(Finding(files[0], 1, 1, "warning", "not-checked", message))
     return list(dict.fromkeys(findings))
+
+
+def broken_by(project: Project, changes: Changes) -> list[Finding]:
+    """What these changes broke in other files."""
+    return broken_elsewhere(project.workspace, changes, partial(every_module_mentioning, project))
+
+
+def every_module_mentioning(project: Project, names: Collection[str], beside: str = "") -> list[Path]:
+    """A verdict rests on the answer, so it waits for the index however long that takes to build."""
+    from agent_profile.project.indexing import Indexing
+
+    index = project.shared(Indexing).fresh()
+    return [
+        project.root / path
+        for path in sorted({path for name in names for path in index.modules_with(f"{name} {beside}")})
+    ]
 
 
 def as_on_disk(changes: Changes) -> list[FileChange]:
@@ -87,11 +103,11 @@ def _current(path: Path) -> bytes | None:
     return read_bytes(path) if path.is_file() else None
 
 
-def _committed(project: Project, path: Path, since: str) -> bytes | None:
+def committed(project: Project, path: Path, since: str) -> bytes | None:
+    """The file as of a commit; None if it was not there."""
+    folder = project.root if path.is_relative_to(project.root) else next(filter(Path.is_dir, path.parents))
     try:
-        return Git(project.root).raw(
-            "cat-file", "blob", "--end-of-options", f"{since}:./{relative(path, project.root)}"
-        )
+        return Git(folder).raw("cat-file", "blob", "--end-of-options", f"{since}:./{relative(path, folder)}")
     except UserError:
         return None
 

@@ -3,7 +3,7 @@
 import io
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
 
@@ -32,6 +32,8 @@ _COMMENT = re.compile(r"\s+#.*")
 class DevEnv:
     path: Path
     values: Mapping[str, str]
+    lines: Mapping[str, Sequence[int]] = field(default_factory=dict)
+    """Where each key is set."""
 
     @classmethod
     def read(cls, root: Path, name: str = NAME) -> "DevEnv":
@@ -40,7 +42,11 @@ class DevEnv:
         values = {item.key.upper(): _value(item) for item in bindings if item.key}
         secrets.remember_named(values)
         secrets.remember_inside(values)
-        return cls(path, values)
+        lines: dict[str, list[int]] = {}
+        for item in bindings:
+            if item.key:
+                lines.setdefault(item.key.upper(), []).append(_line(item))
+        return cls(path, values, lines)
 
     def get(self, key: str, default: str = "") -> str:
         """An empty value counts as absent."""
@@ -101,13 +107,18 @@ def _parse(path: Path, text: str) -> list[Binding]:
     for item in bindings:
         source = item.original.string
         # An unclosed quote would swallow the keys below it, and a mangled key would silently set nothing.
-        line = item.original.line + source[: len(source) - len(source.lstrip())].count("\n")
+        line = _line(item)
         if item.error or "\n" in (item.value or "") or (item.key and not _KEY.fullmatch(item.key)):
             key = "project.appended_line" if "\ufeff" in source else "project.broken_line"
             raise UserError(phrase(key, path=path, line=line))
         if item.key and _LOOKALIKE.search(item.key.upper()):
             raise UserError(phrase("project.mixed_key", path=path, line=line, key=item.key))
     return bindings
+
+
+def _line(item: Binding) -> int:
+    source = item.original.string
+    return item.original.line + source[: len(source) - len(source.lstrip())].count("\n")
 
 
 def _value(item: Binding) -> str:

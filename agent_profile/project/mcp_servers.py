@@ -7,9 +7,9 @@ from pathlib import Path
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.host.mcp.config import ServerConfig, literal_token
+from agent_profile.host.mcp.config import FIELDS, ServerConfig, is_switched_on, literal_token
 from agent_profile.host.profile import bundled, home
-from agent_profile.host.typed_json import read_typed
+from agent_profile.host.typed_json import KnownKeys, key_doubts, plain_keys, read_typed
 from agent_profile.project.project import Project
 
 # The .dev.env key that switches a well-known server off, or makes it required.
@@ -34,6 +34,7 @@ POLICY_KEYS = {
     "tester": "TOOL_UI_TEST",
 }
 _FROM_FRAGMENT = ("readOnlyTools", "infobaseTools")
+_KNOWN: KnownKeys = {"mcpServers": {"*": plain_keys(FIELDS)}, "settings": plain_keys(["requestTimeoutMs"])}
 
 
 @dataclass
@@ -57,7 +58,12 @@ def configured(project: Project, extra: Json | None = None) -> Servers:
     """Reads files only. ``extra`` are an editor's own entries."""
     servers = Servers()
     entries = _entries(profile_file(), servers)
-    for name, entry in _entries(project_file(project), servers).items():
+    own = Servers()
+    overrides = _entries(project_file(project), own)
+    servers.problems |= own.problems
+    if project.trusted:
+        entries = {name: entry for name, entry in entries.items() if name not in own.problems}
+    for name, entry in overrides.items():
         if not project.trusted:
             if name not in entries:
                 servers.problems[name] = phrase("project.untrusted", what=f".pi/mcp.json ({name})")
@@ -72,7 +78,7 @@ def configured(project: Project, extra: Json | None = None) -> Servers:
         known = {key: value for key, value in shipped.get(name, {}).items() if key in _FROM_FRAGMENT}
         try:
             policy = project.env.choice(POLICY_KEYS.get(name, ""), ("auto", "off", "required"), "auto")
-            if policy != "off" and entry.get("disabled") is not True and entry.get("enabled") is not False:
+            if policy != "off" and is_switched_on(name, entry):
                 servers.usable[name] = ServerConfig.of(name, known | dict(entry), _variables(project), project.root)
         except UserError as error:
             servers.problems[name] = error.message
@@ -105,10 +111,24 @@ def listed_in(path: Path) -> dict[str, Json]:
 
 
 def _entries(path: Path, servers: Servers) -> dict[str, Json]:
+    """An entry with a key in doubt is left out: ``Disabled`` or ``exludeTools`` was meant to hold it back."""
     try:
-        listed, settings = listed_in(path), read_typed(path).get("settings")
+        listed, document = listed_in(path), read_typed(path)
     except UserError as error:
         servers.problems[path.as_posix()] = error.message
         return {}
-    common = {key: settings[key] for key in ("requestTimeoutMs",) if isinstance(settings, dict) and key in settings}
-    return {name: {**common, **entry} for name, entry in listed.items()}
+    if stray := next((key for key in document if key not in _KNOWN and _holds_a_server(document[key])), None):
+        servers.problems[path.as_posix()] = phrase("mcp.outside_wrapper", path=path, key=stray)
+    for doubt in key_doubts(path, _KNOWN):
+        name = doubt.keys[1] if doubt.keys[0] == "mcpServers" and len(doubt.keys) > 1 else path.as_posix()
+        servers.problems[name] = doubt.message
+    settings = document.get("settings")
+    common = {key: settings[key] for key in _KNOWN["settings"] if isinstance(settings, dict) and key in settings}
+    return {name: {**common, **entry} for name, entry in listed.items() if name not in servers.problems}
+
+
+def _holds_a_server(value: object) -> bool:
+    """As VS Code's ``servers`` does, or an entry written with no wrapper."""
+    return isinstance(value, dict) and (
+        "command" in value or "url" in value or any(map(_holds_a_server, value.values()))
+    )

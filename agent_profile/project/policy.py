@@ -8,6 +8,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.gate import ALLOW, Action, Mode, Policy, Verdict, WriteRule
 from agent_profile.host.paths import relative
 from agent_profile.host.profile import bundled, home
+from agent_profile.project.env_doubts import role_doubt
 from agent_profile.project.knowledge.layout import Layout
 from agent_profile.project.project import Project
 
@@ -25,7 +26,8 @@ def policy_of(project: Project, mode: Mode) -> Policy:
         mode=mode,
         open_folders=tuple(path.resolve() for path in (home() / "outputs", bundled("skills"), bundled("rules-1c"))),
         write_rules=(partial(vendor_lock, project), project_rules(project)),
-        production_base=project.env.get("INFOBASE_ROLE").strip().lower() not in _CHANGEABLE_ROLES,
+        production_base=project.env.get("INFOBASE_ROLE").strip().lower() not in _CHANGEABLE_ROLES
+        or bool(role_doubt(project.env)),
     )
 
 

@@ -11,9 +11,9 @@ from agent_profile.app.commands.installers import INSTALLERS
 from agent_profile.core.events import Output
 from agent_profile.host.files import read_json
 from agent_profile.host.mcp.config import ServerConfig, literal_token, matches
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.mcp_servers import POLICY_KEYS, configured, fragments
 from agent_profile.project.project import Project
-from agent_profile.project.setup.keys import KEYS
 from tests.support import mcp_server
 from tests.support.sessions import Person, open_session
 

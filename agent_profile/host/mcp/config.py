@@ -15,6 +15,10 @@ from agent_profile.host import secrets
 from agent_profile.host.profile import home
 
 DEFAULT_TIMEOUT_MS = 120_000
+FIELDS = (
+    *("command", "args", "env", "cwd", "url", "headers", "type", "httpTransport", "requestTimeoutMs"),
+    *("includeTools", "excludeTools", "readOnly", "readOnlyTools", "infobaseTools", "disabled", "enabled"),
+)
 
 _VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
 _IN_ADDRESS = re.compile(r"://[^/@:\s]*:([^/@\s]+)@|[?&][\w-]*(?:token|key|secret|password)=([^&#\s]+)", re.IGNORECASE)
@@ -58,7 +62,7 @@ class ServerConfig:
             timeout=_field(name, entry, "requestTimeoutMs", DEFAULT_TIMEOUT_MS) / 1000,
             include=_field(name, entry, "includeTools", []) or ["*"],
             exclude=_field(name, entry, "excludeTools", []),
-            read_only=["*"] if entry.get("readOnly") is True else _field(name, entry, "readOnlyTools", []),
+            read_only=["*"] if _field(name, entry, "readOnly", False) else _field(name, entry, "readOnlyTools", []),
             infobase=_field(name, entry, "infobaseTools", []),
         )
         if bool(config.command) == bool(config.url) or (config.url and not re.match(r"https?://[^/\s]", config.url)):
@@ -77,6 +81,10 @@ class ServerConfig:
 
     def offers(self, tool: str) -> bool:
         return matches(tool, self.include) and not matches(tool, self.exclude)
+
+
+def is_switched_on(name: str, entry: Json) -> bool:
+    return not _field(name, entry, "disabled", False) and bool(_field(name, entry, "enabled", True))
 
 
 def matches(tool: str, patterns: Sequence[str]) -> bool:

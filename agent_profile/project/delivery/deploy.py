@@ -75,7 +75,8 @@ async def restore_base(project: Project, snapshot: Path | None, backup: bool, re
 
 async def load_and_apply(delivery: Delivery, containers: Sequence[Container]) -> None:
     pending = [await survey(delivery, container) for container in containers]
-    edited = await preflight(delivery, {one.container: one.differences() for one in pending})
+    held = {one.container: one.held.files for one in pending if one.held}
+    edited = await preflight(delivery, {one.container: one.differences() for one in pending}, held)
     for one in pending:
         await deliver(delivery, one, edited)
 

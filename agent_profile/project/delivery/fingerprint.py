@@ -56,10 +56,14 @@ def stamp_of(file: Path, known: Stamp | None = None) -> Stamp:
         return known
     with file.open("rb") as opened:
         if file.suffix.lower() in (".xml", ".bsl"):
-            digest = hashlib.sha256(opened.read().replace(b"\r\n", b"\n"))
+            digest = text_digest(opened.read())
         else:
-            digest = hashlib.file_digest(opened, "sha256")
-    return Stamp(stat.st_size, changed if time.time_ns() - changed > _SETTLED_NS else 0, digest.hexdigest()[:32])
+            digest = hashlib.file_digest(opened, "sha256").hexdigest()[:32]
+    return Stamp(stat.st_size, changed if time.time_ns() - changed > _SETTLED_NS else 0, digest)
+
+
+def text_digest(data: bytes) -> str:
+    return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
 def differing(old: Fingerprint, new: Fingerprint) -> tuple[list[str], list[str]]:

@@ -28,13 +28,24 @@ def uncommitted(container: Container) -> list[Path] | None:
     return [path for path in git.changed() if belongs(path, container)]
 
 
+def vendor_commit(container: Container) -> str:
+    """The commit that last brought the support settings; empty if there is none."""
+    return Git(container.path).run("log", "-1", "--format=%H", "--", str(support.settings_path(container)))
+
+
+def import_commit(container: Container) -> str:
+    """The commit that brought these sources in; empty if there is none."""
+    git = Git(container.descriptor.parent)
+    return git.commit() and git.run("log", "-1", "--format=%H", "--diff-filter=A", "--", container.descriptor.name)
+
+
 def modules_changed_since_vendor(container: Container) -> list[Path]:
     """Modules edited after the commit that last brought the support settings, and with them the vendor's code.
 
     XML is left out: a dump by another platform version rewrites all of it.
     """
     git = Git(container.path)
-    delivered = git.run("log", "-1", "--format=%H", "--", str(support.settings_path(container)))
+    delivered = vendor_commit(container)
     if not delivered:
         return []
     changed = git.paths(
@@ -46,9 +57,8 @@ def modules_changed_since_vendor(container: Container) -> list[Path]:
 
 def changed_since_import(container: Container) -> set[Path] | None:
     """The files that differ from the commit that brought these sources in; None if there is no such commit."""
-    git = Git(container.path)
-    added = git.commit() and git.run("log", "-1", "--format=%H", "--diff-filter=A", "--", container.descriptor.name)
-    return set(git.changed(added)) if added else None
+    added = import_commit(container)
+    return set(Git(container.path).changed(added)) if added else None
 
 
 def as_author(git: Git) -> Sequence[str]:

@@ -11,11 +11,12 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.findings import Finding, Severity
 from agent_profile.onec.metadata import support
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.project.checking import check_paths
+from agent_profile.project.checking import check_paths, committed
 from agent_profile.project.delivery import history
 from agent_profile.project.delivery.breaches import breaches
+from agent_profile.project.delivery.callers import broken_callers
 from agent_profile.project.delivery.delivery import Delivery
-from agent_profile.project.delivery.fingerprint import dump_files
+from agent_profile.project.delivery.fingerprint import Fingerprint, dump_files
 from agent_profile.project.delivery.loading import require_version
 from agent_profile.project.delivery.runners import yaxunit
 from agent_profile.project.delivery.steps import Step
@@ -29,15 +30,20 @@ MOST_FILES_CHECKED_WHOLE = 3000
 _UNLOADABLE = ("unreadable-file", "malformed-xml", "syntax", "unclosed-string", "missing-semicolon", "unbalanced-block")
 
 
-async def preflight(delivery: Delivery, differences: Differences) -> set[Path]:
-    """Others' code is checked only where the team has edited it. Returns those edits."""
+async def preflight(
+    delivery: Delivery, differences: Differences, held: Mapping[Container, Fingerprint] | None = None
+) -> set[Path]:
+    """Others' code is checked only where the team has edited it. Returns those edits.
+
+    ``held`` is what the base has of each container, where that is known.
+    """
     with delivery.step("platform") as step:
         for container in differences:
             require_version(delivery, step, container)
         if not delivery.driver.installation.version:
             step.skip(phrase("delivery.version_unknown"))
         step.detail = delivery.driver.installation.label
-    supported = [one for one in differences if one.kind == "main" and support.settings_path(one).is_file()]
+    supported = [one for one in differences if await asyncio.to_thread(_is_supported, delivery, one, differences[one])]
     edited: list[Path] = []
     for container in supported:
         with delivery.step("locks", container.name) as step:
@@ -45,7 +51,7 @@ async def preflight(delivery: Delivery, differences: Differences) -> set[Path]:
             if found is None:
                 step.skip(phrase("delivery.locks_need_git"))
             edited += found
-            await asyncio.to_thread(_check_locks, delivery, step, found)
+            await asyncio.to_thread(_check_locks, delivery, step, container, found)
     if (guards := await asyncio.to_thread(guards_of, delivery.project)) and (guards.rules or guards.broken):
         with delivery.step("project-rules") as step:
             if guards.broken:
@@ -56,22 +62,49 @@ async def preflight(delivery: Delivery, differences: Differences) -> set[Path]:
             if None in judged:
                 step.skip(phrase("knowledge.need_git"))
     with delivery.step("static-checks") as step:
-        paths = [*edited]
-        for container, changed in differences.items():
-            if changed is not None:
-                paths += changed
-            elif container not in supported and fold(container.name) != yaxunit.ENGINE:
-                paths += await asyncio.to_thread(_whole_unless_huge, delivery, container)
-        paths = [path for path in dict.fromkeys(paths) if path.exists()]
-        if not paths:
-            step.skip(phrase("delivery.nothing_changed"))
-        findings = await asyncio.to_thread(check_paths, delivery.project, paths)
-        for container, changed in differences.items():
-            own = [it for it in findings if history.belongs(it.path, container)]
-            whole_main = changed is None and container.kind == "main"
-            step.findings += await asyncio.to_thread(_excusing_inherited, container, own) if whole_main else own
-        _conclude(step, phrase("delivery.advice_static"))
+        await asyncio.to_thread(_check_sources, delivery, step, differences, held or {}, supported, edited)
     return set(edited)
+
+
+def _check_sources(
+    delivery: Delivery,
+    step: Step,
+    differences: Differences,
+    held: Mapping[Container, Fingerprint],
+    supported: Sequence[Container],
+    edited: Sequence[Path],
+) -> None:
+    paths = [*edited]
+    for container, changed in differences.items():
+        is_ours = fold(container.name) != yaxunit.ENGINE
+        if changed is not None:
+            paths += [*changed, *((history.uncommitted(container) or ()) if is_ours else ())]
+        elif container not in supported and is_ours:
+            paths += _whole_unless_huge(delivery, container)
+    if not paths:
+        step.skip(phrase("delivery.nothing_changed"))
+    present = [path for path in dict.fromkeys(paths) if path.exists()]
+    findings = check_paths(delivery.project, present) if present else []
+    for container, changed in differences.items():
+        own = [it for it in findings if history.belongs(it.path, container)]
+        step.findings += _excusing_inherited(container, own) if changed is None and container.kind == "main" else own
+    # A caller's fault that a change brought in is not inherited, and replaces the warning that it was taken for.
+    by_place = {
+        (it.path, it.line, it.column, it.code, str(it.message)): it
+        for it in (*step.findings, *broken_callers(delivery.project, differences, held))
+    }
+    step.findings = list(by_place.values())
+    _conclude(step, phrase("delivery.advice_static"))
+
+
+def _is_supported(delivery: Delivery, container: Container, changed: Sequence[Path] | None) -> bool:
+    """Deleting the support settings takes nothing off support until that is committed."""
+    if container.kind != "main":
+        return False
+    settings = support.settings_path(container)
+    return (
+        settings.is_file() or settings in (changed or ()) or committed(delivery.project, settings, "HEAD") is not None
+    )
 
 
 def _whole_unless_huge(delivery: Delivery, container: Container) -> list[Path]:
@@ -106,16 +139,23 @@ def _edited(container: Container, changed: Sequence[Path] | None) -> list[Path] 
     return sorted(edited.intersection(changed) if settings in changed else changed)
 
 
-def _check_locks(delivery: Delivery, step: Step, edited: Sequence[Path]) -> None:
+def _check_locks(delivery: Delivery, step: Step, container: Container, edited: Sequence[Path]) -> None:
     guard = delivery.project.env.choice("SUPPORT_GUARD", ("deny", "warn", "off"), "deny")
     if guard == "off":
         step.skip(phrase("delivery.locks_off"))
     severity: Severity = "error" if guard == "deny" else "warning"
-    workspace = delivery.project.workspace.snapshot()
+    workspace, settings = delivery.project.workspace.snapshot(), support.settings_path(container)
+    views = [workspace]
+    if (before := committed(delivery.project, settings, "HEAD")) is not None:
+        views.insert(0, workspace.with_files({settings: before}))
+    elif not settings.is_file() and history.uncommitted(container) is None:
+        step.skip(phrase("delivery.locks_need_git"))
     for path in edited:
-        if (lock := workspace.lock_of(path)).locked:
+        locks = (view.lock_of(path) for view in views)
+        if lock := next((lock for lock in locks if lock.locked), None):
             step.findings.append(Finding(path, 1, 1, severity, "vendor-lock", lock.reason))
-    _conclude(step, phrase("delivery.advice_locks"))
+    touches_settings = any(finding.path == settings for finding in step.findings)
+    _conclude(step, phrase("delivery.advice_support_file" if touches_settings else "delivery.advice_locks"))
 
 
 def _conclude(step: Step, advice: Text) -> None:

@@ -74,7 +74,7 @@ class Step:
 
 @dataclass
 class Report:
-    """``untested`` says why there is no proof from tests; ``tests_expected`` that the project has some."""
+    """``untested`` says why there is no proof from tests."""
 
     target: str = ""
     platform: str = ""
@@ -82,7 +82,6 @@ class Report:
     steps: list[Step] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
     untested: Text = ""
-    tests_expected: bool = False
     extensions: list[str] = field(default_factory=list)
     release: dict[str, Any] = field(default_factory=dict)
 
@@ -98,8 +97,7 @@ class Report:
 
     @property
     def ok(self) -> bool:
-        """A project with no tests may be deployed; one whose tests did not run may not count on it."""
-        return self.verdict != "failed" and not (self.verdict == "not-tested" and self.tests_expected)
+        return self.verdict not in ("failed", "not-tested")
 
     def as_data(self, root: Path) -> dict[str, Any]:
         return {

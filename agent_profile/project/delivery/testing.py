@@ -35,7 +35,6 @@ RUNNERS = (
 async def run_tests(delivery: Delivery, selection: Sequence[str]) -> None:
     report = delivery.report
     runners = [runner for runner in RUNNERS if runner.present(delivery.project, selection)]
-    report.tests_expected = bool(runners or selection)
     if not runners:
         report.untested = phrase("delivery.no_such_tests" if selection else "delivery.no_tests")
     elif unknown := [name for name in selection if not any(one.present(delivery.project, [name]) for one in runners)]:

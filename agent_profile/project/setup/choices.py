@@ -7,7 +7,7 @@ from typing import Literal, get_args
 
 from agent_profile.host.secrets import is_secret_name, remember_named
 from agent_profile.project.dev_env import NAME, DevEnv
-from agent_profile.project.setup.keys import KEYS
+from agent_profile.project.env_keys import KEYS
 
 Mode = Literal["standard", "quick", "advanced", "knowledge"]
 Origin = Literal["existing", "sibling", "detected", "template", "default", "typed"]

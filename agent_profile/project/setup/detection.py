@@ -13,8 +13,8 @@ from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform.discovery import find_installations
 from agent_profile.project import dev_env, trust
 from agent_profile.project.dev_env import DevEnv
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup.choices import Choices, Feature, Origin, Setting
-from agent_profile.project.setup.keys import KEYS
 
 EXAMPLE = ".dev.env.example"
 SOURCE_FOLDERS = ("cf", "cfe", "epf", "erf")

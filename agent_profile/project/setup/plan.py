@@ -13,13 +13,13 @@ from agent_profile.host.editable import Editable
 from agent_profile.host.files import write_atomic
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.metadata.workspace import Workspace
-from agent_profile.project import dev_env
+from agent_profile.project import dev_env, env_keys
 from agent_profile.project.dev_env import DevEnv
 from agent_profile.project.knowledge import layout
 from agent_profile.project.knowledge.identity import identify, list_files
 from agent_profile.project.knowledge.store import head_files
 from agent_profile.project.openspec.changes import SETUP_FILES
-from agent_profile.project.setup import keys, manifests
+from agent_profile.project.setup import manifests
 from agent_profile.project.setup.choices import EXTRAS, Choices
 from agent_profile.project.setup.detection import SOURCE_FOLDERS, below, example
 
@@ -128,14 +128,14 @@ def _add_state(plan: Plan, choices: Choices, outline: bool) -> None:
 def _env(choices: Choices) -> bytes | None:
     path, template = choices.root / dev_env.NAME, example(choices.root)
     if not path.exists() and not template.path.is_file():
-        return keys.new_file(choices.values()).encode()
+        return env_keys.new_file(choices.values()).encode()
     updates = {
         name: setting.value
         for name, setting in choices.settings.items()
         if setting.origin == "typed"
         or (
             setting.origin in ("detected", "sibling")
-            and (setting.value != keys.KEYS[name].default or not path.exists())
+            and (setting.value != env_keys.KEYS[name].default or not path.exists())
         )
     }
     if not path.exists():

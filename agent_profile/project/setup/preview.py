@@ -4,8 +4,8 @@ from agent_profile.core.catalogue import t
 from agent_profile.host.paths import relative
 from agent_profile.host.secrets import hide_inside
 from agent_profile.project import dev_env
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup.choices import Choices, is_secret
-from agent_profile.project.setup.keys import KEYS
 from agent_profile.project.setup.plan import Plan
 
 

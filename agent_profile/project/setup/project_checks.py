@@ -17,12 +17,13 @@ from agent_profile.onec.platform.versions import dotted, parse_version, platform
 from agent_profile.onec.schema import kinds
 from agent_profile.project import dev_env
 from agent_profile.project.delivery.settings import infobase
+from agent_profile.project.env_doubts import ROLE, env_doubts
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.knowledge.layout import Layout
 from agent_profile.project.knowledge.store import Store
 from agent_profile.project.knowledge.upkeep import audit
 from agent_profile.project.project import Project
 from agent_profile.project.setup.diagnosis import Check, Probe
-from agent_profile.project.setup.keys import KEYS
 from agent_profile.project.setup.plan import STATE
 from agent_profile.project.setup.status import is_initialised
 
@@ -92,8 +93,11 @@ def _settings(project: Project) -> Iterator[Check]:
         except UserError as error:
             if not key.secret:
                 yield Check("settings", "problem", error.message)
+    doubts = env_doubts(env)
+    yield from (Check("settings", "problem" if doubt.key == ROLE else "warning", doubt.message) for doubt in doubts)
     for name in sorted(env.values.keys() - KEYS.keys()):
-        if (similar := closest(name, KEYS.keys() - env.values.keys(), 1)) and abs(len(similar[0]) - len(name)) < 2:
+        similar = closest(name, KEYS.keys() - env.values.keys() - {doubt.key for doubt in doubts}, 1)
+        if similar and abs(len(similar[0]) - len(name)) < 2:
             yield Check("settings", "warning", phrase("doctor.unknown_key", name=name, similar=similar[0]))
     if os.name != "nt" and env.path.stat().st_mode & 0o077 and any(env.get(one) for one in KEYS if KEYS[one].secret):
         yield Check("settings", "warning", phrase("doctor.env_readable"), "chmod 600 .dev.env")

@@ -7,8 +7,8 @@ from typing import Literal, TypeVar, get_args
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup.choices import EXTRAS, Choices, Feature, Mode
-from agent_profile.project.setup.keys import KEYS
 
 Source = Literal["empty", "from-ib", "from-cf", "from-cfe", "from-dt"]
 Word = TypeVar("Word", bound=str)

@@ -11,10 +11,10 @@ from agent_profile.host import paths
 from agent_profile.host.secrets import hide_inside
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform.infobases import listed_bases
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup import preview
 from agent_profile.project.setup.choices import EXTRAS, FEATURES, Choices, Feature, Setting
 from agent_profile.project.setup.detection import below, detect
-from agent_profile.project.setup.keys import KEYS
 from agent_profile.project.setup.plan import make_plan
 
 Word = TypeVar("Word", bound=str)

@@ -78,7 +78,8 @@ async def test_the_client_is_not_started_without_the_engine(bench):
 
 async def test_a_project_without_tests_is_not_tested(bench):
     report = await run(bench)
-    assert (report.verdict, report.ok) == ("not-tested", True)
+    assert (report.verdict, report.ok) == ("not-tested", False)
+    assert "update1cbase" in render(report)
 
 
 async def test_a_failed_scenario_leads_to_its_feature(scenarios):

@@ -42,6 +42,7 @@ def test_what_is_merely_absent_is_a_warning_with_a_remedy(demo, examine):
     ("path", "content", "named"),
     [
         (".dev.env", "SUPPORT_GUARD=maybe", "deny, warn, off"),
+        (".dev.env", "INFOBASE_ROLL=dev", "нужен INFOBASE_ROLE"),
         (".dev.env", "EXPORT_PATH=dump", "EXPORT_PATH=src/cf"),
         (".dev.env", "PLATFORM_PATH=nowhere", "1cv8"),
         (".dev.env", "INFOBASE_PATH=base", "1Cv8.1CD"),
@@ -62,7 +63,7 @@ def test_a_fault_is_one_problem_that_names_its_cause(demo, examine, path, conten
 
 @pytest.mark.parametrize(
     ("settings", "named"),
-    [("INFOBASE_ROLL=dev", "INFOBASE_ROLE?"), ("EXTENSION_NAMES=скидки, Другое", "Расширение Другое")],
+    [("SUPORT_GUARD=off", "нужен SUPPORT_GUARD"), ("EXTENSION_NAMES=скидки, Другое", "Расширение Другое")],
 )
 def test_doubtful_settings(demo, examine, settings, named):
     (demo / ".dev.env").write_text(settings, encoding="utf-8")

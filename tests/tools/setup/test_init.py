@@ -7,8 +7,8 @@ import yaml
 
 from agent_profile.onec.platform.discovery import Installation
 from agent_profile.project.dev_env import DevEnv
+from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup import detection, wizard
-from agent_profile.project.setup.keys import KEYS
 from tests.support.demo_changes import put_on_support
 from tests.support.sessions import Person, cli_json, open_session
 
