@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_profile.agent.log_file import FORMAT_VERSION, PI_VERSION, Entry, LogFile, read_entries, sessions_folder
-from agent_profile.agent.wire import dump_message, dump_usage, load_message, load_usage, with_content
+from agent_profile.agent.wire import dump_message, dump_usage, load_message, load_usage, usage_in, with_content
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import (
@@ -191,7 +191,7 @@ class SessionLog:
                 # Pi keeps its own prompt and tool list as "system" messages.
                 if data["role"] != "system" and not data.get("excludeFromContext"):
                     self.transcript.append((entry["id"], load_message(data)))
-                self.usage += load_usage(data.get("usage") or {})
+                self.usage += usage_in(data)
             case "context_edit":
                 self._edit(entry["targetId"], entry["replacement"])
             case "usage":

@@ -78,7 +78,8 @@ class Agent:
             self.add(self.toolbox.interrupted(call, step))
 
     def request(self) -> Request:
-        return Request(self.system, self.log.context, self.toolbox.specs(), self.thinking, self.log.lineage)
+        tools = self.toolbox
+        return Request(self.system, self.log.context, tools.specs(), self.thinking, self.log.lineage, tools.described())
 
     def context_tokens(self) -> int:
         return context_tokens(self.log, self.request())

@@ -319,7 +319,7 @@ class Session:
         self.features = [] if self.options.plain else [kind(self) for kind in feature_classes()]
         add_probes(self.project)
         self._load_commands()
-        self.tools.specs()
+        self.tools.current_specs()
 
     def _load_commands(self) -> None:
         from agent_profile.app.command import collect

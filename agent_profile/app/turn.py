@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from agent_profile.agent.loop import Supervisor
 from agent_profile.app import mentions, prompting
 from agent_profile.app.options import TURN_RECORD
+from agent_profile.app.preamble import pinned_preamble
 from agent_profile.core import events
 from agent_profile.core.changes import Changes, FileChange
 from agent_profile.core.messages import AssistantMessage, Image, Note, TextBlock, UserMessage, text_of
@@ -77,8 +78,10 @@ class Turn(Supervisor):
             await self._tell(secrets.mask(waiting.text), waiting.images, "")
 
     def restate(self) -> None:
+        preamble = pinned_preamble(self.session)
+        self.agent.system, self.session.tools.offered = preamble.system, preamble.tools
         said = {note.kind: note.text for note in self.agent.log.context if isinstance(note, Note)}
-        for kind, note in prompting.standing_notes(self.session).items():
+        for kind, note in (prompting.standing_notes(self.session) | preamble.notes).items():
             text = secrets.mask(note) or (f"The earlier {kind} note no longer applies." if kind in said else "")
             if text and said.get(kind) != text:
                 self.agent.add(Note(kind, text))

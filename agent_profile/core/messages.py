@@ -1,7 +1,7 @@
 """The conversation, independent of any provider."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Json = Mapping[str, Any]
@@ -10,7 +10,10 @@ StopReason = Literal["stop", "length", "toolUse", "error", "aborted"]
 
 @dataclass(frozen=True)
 class TextBlock:
+    """``phase`` is how some models tell a remark on the way from their final answer."""
+
     text: str
+    phase: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,27 @@ class ToolCall:
     arguments: Json
     signature: str = ""
     problem: str = ""
+    through_gateway: bool = False
 
 
 @dataclass(frozen=True)
 class Usage:
-    """``input`` excludes cached tokens. ``cost`` is in the currency of the model's price list."""
+    """``input`` excludes cached tokens. ``cost`` is what was charged in dollars, ``roubles`` what in roubles."""
 
     input: int = 0
     output: int = 0
     cache_read: int = 0
     cache_write: int = 0
     cost: float = 0.0
+    roubles: float = 0.0
 
     @property
     def tokens(self) -> int:
         return self.input + self.output + self.cache_read + self.cache_write
+
+    def in_roubles(self) -> "Usage":
+        """The same, for a provider whose prices turn out to be roubles."""
+        return replace(self, cost=0.0, roubles=self.roubles + self.cost)
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -60,6 +69,7 @@ class Usage:
             self.cache_read + other.cache_read,
             self.cache_write + other.cache_write,
             self.cost + other.cost,
+            self.roubles + other.roubles,
         )
 
 
@@ -78,12 +88,15 @@ class Note:
 
 @dataclass(frozen=True)
 class AssistantMessage:
+    """``bound_to`` is a digest of how the request began, where a provider binds reasoning to that."""
+
     content: tuple[TextBlock | Thinking | ToolCall, ...]
     api: str = ""
     provider: str = ""
     model: str = ""
     usage: Usage = Usage()
     stop_reason: StopReason = "stop"
+    bound_to: str = ""
 
     @property
     def calls(self) -> list[ToolCall]:

@@ -35,13 +35,17 @@ class ToolSpec:
 
 @dataclass(frozen=True)
 class Request:
-    """``messages`` is the stored history; the model repairs a copy of it for its provider."""
+    """``messages`` is the stored history; the model repairs a copy of it for its provider.
+
+    ``described`` are tools that the model has read about in the history. They are not sent, but it may call them.
+    """
 
     system: str
     messages: Sequence[Message]
     tools: Sequence[ToolSpec] = ()
     thinking: ThinkingLevel = "off"
     cache_key: str = ""
+    described: Sequence[ToolSpec] = ()
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json, Usage
 from agent_profile.core.model import THINKING_LEVELS, ModelInfo, ThinkingLevel
-from agent_profile.llm.presets import CHAT, MESSAGES, PRESETS, RESPONSES
+from agent_profile.llm.presets import CHAT, GIGACHAT, MESSAGES, PRESETS, RESPONSES
 from agent_profile.llm.shapes import MODELS, SETTINGS, read_checked
 
 LOCAL_SERVERS = ("ollama", "lmstudio", "llama.cpp")
@@ -25,9 +25,13 @@ _PER_MODEL = ("baseUrl", "api", "headers", "compat")
 
 @dataclass(frozen=True)
 class Policy:
-    """How patiently and by which route requests are sent. Times are seconds."""
+    """How patiently and by which route requests are sent. Times are seconds.
+
+    ``busy_retries`` are for a server that answers but cannot serve now. They outlast a limit per minute.
+    """
 
     retries: int = 3
+    busy_retries: int = 8
     base_delay: float = 1.0
     idle_timeout: float | None = 300.0
     proxy: str = ""
@@ -36,8 +40,10 @@ class Policy:
     def read(cls, home: Path) -> "Policy":
         settings = merged(read_checked(home / "settings.json", SETTINGS))
         retry, idle = settings.get("retry", {}), settings.get("httpIdleTimeoutMs", 300_000)
+        chosen = retry.get("maxRetries") if retry.get("enabled", True) else 0
         return cls(
-            retries=int(retry.get("maxRetries", cls.retries)) if retry.get("enabled", True) else 0,
+            retries=cls.retries if chosen is None else int(chosen),
+            busy_retries=cls.busy_retries if chosen is None else int(chosen),
             base_delay=retry.get("baseDelayMs", cls.base_delay * 1000) / 1000,
             idle_timeout=None if isinstance(idle, str) or not idle else idle / 1000,
             proxy=settings.get("httpProxy", ""),
@@ -54,7 +60,7 @@ class Provider:
 
     @property
     def preset(self) -> Json:
-        return PRESETS.get(self.id, {})
+        return {} if _is_adapter(self.id, self.own or {}) else PRESETS.get(self.id, {})
 
     @property
     def fields(self) -> Json:
@@ -147,7 +153,7 @@ class ModelConfig:
 
     def validate(self) -> None:
         """Checked when a model is used, so that one bad entry does not take the others with it."""
-        api, known = self.fields["api"], (CHAT, RESPONSES, MESSAGES, _GOOGLE)
+        api, known = self.fields["api"], (CHAT, RESPONSES, MESSAGES, GIGACHAT, _GOOGLE)
         if api not in known:
             raise UserError(phrase("models.unknown_api", provider=self.provider.id, api=api, known=", ".join(known)))
         if not is_url(self.fields.get("baseUrl", "").strip(), ("http", "https")):
@@ -197,6 +203,11 @@ class ModelConfig:
         return self.fields.get("thinkingLevelMap", {}).get(level) or (None if level == "off" else level)
 
     def priced(self, usage: Usage) -> Usage:
+        """A router's own figure wins over the price list."""
+        usage = usage if usage.cost else replace(usage, cost=self._listed_price(usage))
+        return usage.in_roubles() if self.provider.fields.get("currency", "").upper() == "RUB" else usage
+
+    def _listed_price(self, usage: Usage) -> float:
         prices = self.fields.get("cost", {})
         for tier in sorted(prices.get("tiers", ()), key=lambda tier: tier["inputTokensAbove"]):
             if usage.tokens - usage.output > tier["inputTokensAbove"]:
@@ -207,7 +218,14 @@ class ModelConfig:
             "cacheRead": usage.cache_read,
             "cacheWrite": usage.cache_write,
         }
-        return replace(usage, cost=sum(count * prices.get(name, 0) for name, count in counts.items()) / 1e6)
+        return float(sum(count * prices.get(name, 0) for name, count in counts.items()) / 1e6)
+
+
+def _is_adapter(name: str, entry: Json) -> bool:
+    """Whether an entry named after GigaChat is an OpenAI-compatible server in front of it, such as gpt2giga."""
+    address = entry.get("baseUrl")
+    is_elsewhere = bool(address) and not re.search(r"\.(giga\.chat|sberbank\.ru)\b", str(address))
+    return name.lower() == "gigachat" and is_elsewhere and entry.get("api") != GIGACHAT and "authUrl" not in entry
 
 
 def is_url(text: str, schemes: Sequence[str]) -> bool:
@@ -236,7 +254,7 @@ def read_providers(files: Sequence[Path]) -> dict[str, Provider]:
     entries: dict[str, Json | None] = {}
     for file in files:
         for name, entry in merged(read_checked(file, MODELS)).get("providers", {}).items():
-            key = name.lower() if name.lower() in PRESETS else name
+            key = name.lower() if name.lower() in PRESETS and not _is_adapter(name, entry) else name
             earlier = entries.get(key) or {}
             combined = merged(earlier, entry)
             combined["models"] = [*earlier.get("models", ()), *entry.get("models", ())]

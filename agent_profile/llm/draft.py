@@ -8,6 +8,7 @@ from typing import Any, Literal
 from agent_profile.core.messages import Json, TextBlock, Thinking, ToolCall, Usage
 from agent_profile.core.model import TextDelta, ThinkingDelta
 from agent_profile.llm.arguments import CUT_OFF, parse_arguments
+from agent_profile.llm.gateway import unwrapped
 from agent_profile.llm.text_calls import split_calls, tool_named
 
 Kind = Literal["text", "thinking", "call"]
@@ -25,6 +26,7 @@ class Part:
     name: str = ""
     signature: str = ""
     redacted: bool = False
+    phase: str = ""
 
     @property
     def text(self) -> str:
@@ -103,7 +105,7 @@ class Draft:
             elif part.kind == "thinking" and (part.text.strip() or part.signature):
                 blocks.append(Thinking(part.text, part.signature, part.redacted))
             elif part.text.strip():
-                blocks.append(TextBlock(part.text))
+                blocks.append(TextBlock(part.text, part.phase))
         return tuple(blocks)
 
 
@@ -111,7 +113,7 @@ def _call(part: Part, tools: Mapping[str, Json], used_ids: set[str], *, cut: boo
     arguments, problem = ({}, CUT_OFF) if cut else parse_arguments(part.text)
     call_id = part.id if part.id and part.id not in used_ids else uuid.uuid4().hex[:9]
     used_ids.add(call_id)
-    return ToolCall(call_id, tool_named(part.name, tools) or part.name, arguments, part.signature, problem)
+    return unwrapped(ToolCall(call_id, tool_named(part.name, tools) or part.name, arguments, part.signature, problem))
 
 
 def _well_formed(text: str) -> str:

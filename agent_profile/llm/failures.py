@@ -19,10 +19,16 @@ _DETAIL_LENGTH = 400
 _OVERFLOW = re.compile(
     r"(prompt|input|request|conversation)[ _](is )?too[ _](long|large)"
     r"|(exceed|maximum|greater than|longer than|overflows).{0,40}context[ _](length|window|size|limit)"
-    r"|context.{0,24}(exceed|overflow)|max(imum)? (allowed )?(prompt|input) length|exceeded model token limit"
-    r"|input token count.{0,40}exceeds|number of input tokens must be|range of input length",
+    r"|context(?![ _]?(deadline|cancel)).{0,24}(exceed|overflow|too long)"
+    r"|max(imum)? (allowed )?(prompt|input) length|exceeded model token limit"
+    r"|input token count.{0,40}exceeds|number of input tokens must be|range of input length"
+    r"|prompt exceeds max length|reduce the length of the messages|tokens?( count)?.{0,24}exceeds the limit of \d"
+    r"|too many tokens|token limit exceeded|decoded body exceeds|too large for model with|configured context size",
     re.IGNORECASE,
 )
+# A limit on tokens per minute is worded much like one on the context.
+_THROTTLED = re.compile(r"rate[ _]limit|throttl|too many requests|please wait|per (min|hour|day)", re.IGNORECASE)
+_BAD_IMAGE = re.compile(r"image|is_error", re.IGNORECASE)
 _NO_FUNDS = re.compile(
     r"insufficient[ _](quota|balance|credits|funds)|credit balance|недостаточно средств", re.IGNORECASE
 )
@@ -51,8 +57,15 @@ class Failure(Exception):
 
     @property
     def overflow(self) -> bool:
-        # A limit on tokens per minute is worded much like one on the context.
-        return self.status == 413 or (self.status != 429 and bool(_OVERFLOW.search(self.body)))
+        if self.status == 413:
+            return True
+        if self.trouble != "status" or self.status in (408, 429, 502, 503, 504) or _THROTTLED.search(self.body):
+            return False
+        return bool(_OVERFLOW.search(self.body))
+
+    @property
+    def bad_image(self) -> bool:
+        return self.status in (400, 404, 415, 422) and not self.overflow and bool(_BAD_IMAGE.search(self.detail))
 
     @property
     def stale_reasoning(self) -> bool:
@@ -64,10 +77,12 @@ class Failure(Exception):
         remedies: dict[str, dict[str, object]] = {
             "max_completion_tokens": {"maxTokensField": "max_completion_tokens"},
             "stream_options": {"supportsUsageInStreaming": False},
+            "cache_control": {"cacheControlFormat": "none"},
+            "reasoning is mandatory": {"supportsReasoningOff": False},
         }
         if self.status not in (400, 422) or self.overflow:
             return {}
-        return next((remedy for field, remedy in remedies.items() if field in self.body), {})
+        return next((remedy for field, remedy in remedies.items() if field in self.body.lower()), {})
 
     @property
     def transient(self) -> bool:

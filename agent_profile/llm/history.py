@@ -6,7 +6,7 @@ copy with the same beginning, and the provider's prompt cache stays warm.
 
 import hashlib
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 
 from agent_profile.core.messages import (
@@ -21,11 +21,13 @@ from agent_profile.core.messages import (
     UserMessage,
 )
 from agent_profile.core.model import ModelInfo
+from agent_profile.llm.gateway import as_written
 
 Turn = UserMessage | AssistantMessage | ToolResult
 
 NO_RESULT = "Interrupted before a result was recorded. The call may or may not have taken effect."
 NO_IMAGE = "[An image was left out: this model reads only text.]"
+REFUSED_IMAGE = "[An image was left out: the provider refused it. Tell the user if you need it.]"
 _CONTINUE = UserMessage((TextBlock("Continue."),))
 
 
@@ -63,6 +65,21 @@ def signatures(messages: Sequence[Message]) -> set[str]:
     return {block.signature for reply in replies for block in reply.content if not isinstance(block, TextBlock)} - {""}
 
 
+def images(messages: Sequence[Message]) -> set[Image]:
+    shown = (message for message in messages if isinstance(message, UserMessage | ToolResult))
+    return {block for message in shown for block in message.content if isinstance(block, Image)}
+
+
+def with_images(turns: Sequence[Turn], sent: Callable[[Image], TextBlock | Image]) -> list[Turn]:
+    """The turns with each image replaced by what is to be sent for it."""
+    return [
+        turn
+        if isinstance(turn, AssistantMessage)
+        else replace(turn, content=tuple(sent(block) if isinstance(block, Image) else block for block in turn.content))
+        for turn in turns
+    ]
+
+
 def _exchanges(
     messages: Sequence[Message],
 ) -> Iterator[tuple[AssistantMessage | None, list[UserMessage | Note | ToolResult]]]:
@@ -93,10 +110,11 @@ def _answered(
         elif isinstance(block, Thinking):
             blocks += [block] if own and finished and block.signature not in stale else []
         elif (found := recorded.get(block.id)) or finished:
+            written = as_written(block)
             call = ToolCall(
                 _unique_id(block.id, own, used_ids),
-                re.sub(r"[^A-Za-z0-9_-]", "_", block.name)[:64] or "unnamed",
-                block.arguments,
+                re.sub(r"[^A-Za-z0-9_-]", "_", written.name)[:64] or "unnamed",
+                written.arguments,
                 block.signature if own and block.signature not in stale else "",
             )
             blocks.append(call)

@@ -20,6 +20,7 @@ _PRICES = {
     "cacheRead": "input_cache_read",
     "cacheWrite": "input_cache_write",
 }
+_WINDOW_FIELDS = ("context_length", "context_window", "max_model_len", "max_input_tokens")
 _OUTPUT_CAP = 32_000  # A router reserves the price of the whole allowance before it answers.
 
 
@@ -58,11 +59,15 @@ def _compatible(page: Json, folder: str) -> list[Json]:
     entries: list[Json] = []
     for item in page["data"]:
         parameters = item.get("supported_parameters")
-        if (parameters and "tools" not in parameters) or item["id"].startswith(("emb://", "art://")):
+        if (
+            (parameters and "tools" not in parameters)
+            or item["id"].startswith(("emb://", "art://"))
+            or item.get("type") == "embedder"
+        ):
             continue
         modalities = (item.get("architecture") or {}).get("input_modalities")
         output = _size((item.get("top_provider") or {}).get("max_completion_tokens"))
-        window = _size(item.get("context_length") or item.get("context_window") or item.get("max_model_len"))
+        window = _size(next(filter(None, map(item.get, _WINDOW_FIELDS)), None))
         pricing = item.get("pricing") or {}
         entries.append(
             {

@@ -67,7 +67,10 @@ def _partial(models: Sequence[ModelConfig], name: str) -> list[ModelConfig]:
 
 
 def _only(found: Sequence[ModelConfig], name: str) -> ModelConfig:
-    if len(found) > 1:
+    # Of the built-in versions of one model, the newest is listed first.
+    lines = {(model.provider.id, re.sub(r"[\d.-]+$", "", model.id)) for model in found}
+    built_in = {entry["id"] for entry in found[0].provider.preset.get("models", ())}
+    if len(lines) > 1 or (len(found) > 1 and any(model.id not in built_in for model in found)):
         choices = ", ".join(model.info.reference for model in found[:_SHOWN]) + (", …" if found[_SHOWN:] else "")
         raise UserError(phrase("models.ambiguous", name=name, choices=choices))
     return found[0]

@@ -30,10 +30,13 @@ def proxy_for(model: ModelConfig, policy: Policy) -> str | None:
         return None
     else:
         system = getproxies()
-        proxy = policy.proxy or system.get(address.scheme) or system.get("all", "")
+        # Windows reports any SOCKS proxy as version 4.
+        inherited = (system.get(address.scheme) or system.get("all", "")).replace("socks4://", "socks://")
+        proxy = policy.proxy or inherited
     if proxy is not None and not proxy:
         return None
     url = str(proxy) if "://" in str(proxy) else f"http://{proxy}"
+    url = re.sub(r"^socks://", "socks5://", url)
     if proxy is None or not is_url(url, ("http", "https", "socks5", "socks5h")):
         raise UserError(phrase("models.bad_proxy", provider=model.provider.id))
     return url

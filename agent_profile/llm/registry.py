@@ -160,11 +160,13 @@ class ModelRegistry:
 
     async def _ask(self, provider: Provider, key: Key | None) -> Provider:
         from agent_profile.llm.listing import list_models
+        from agent_profile.llm.transport import signed_in
 
         config = provider.model(ANY_MODEL)
         config.validate()
-        access = await credentials.unlock(config, key, self._home)
-        return replace(provider, listed=await list_models(config, access, Policy.read(self._home)))
+        policy = Policy.read(self._home)
+        access = await signed_in(config, await credentials.unlock(config, key, self._home), policy)
+        return replace(provider, listed=await list_models(config, access, policy))
 
     def _listing_file(self, name: str) -> Path:
         return self._home / "cache" / "models" / f"{quote(name, safe='')}.json"

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import hashlib
 import importlib
 import random
+import re
 import threading
 from collections.abc import AsyncGenerator, Callable
 from dataclasses import replace
@@ -11,23 +13,24 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.core.messages import AssistantMessage, StopReason, ToolCall, Usage
+from agent_profile.core.messages import AssistantMessage, Image, StopReason, TextBlock, ToolCall, Usage
 from agent_profile.core.model import ModelError, ModelInfo, Request, Retrying, TextDelta, ThinkingDelta
 from agent_profile.core.tokens import message_tokens, request_tokens
 from agent_profile.llm import history
-from agent_profile.llm.apis import chat, messages, responses
+from agent_profile.llm.apis import chat, gigachat, messages, responses
 from agent_profile.llm.apis.common import Prompt
 from agent_profile.llm.config import ANY_MODEL, ModelConfig, Policy, Provider, merged
 from agent_profile.llm.credentials import Access, Key, unlock
 from agent_profile.llm.draft import Draft
 from agent_profile.llm.failures import Failure, too_long
-from agent_profile.llm.presets import CHAT, MESSAGES, RESPONSES
+from agent_profile.llm.presets import CHAT, GIGACHAT, MESSAGES, RESPONSES
 from agent_profile.llm.schemas import inlined
 
-_APIS = {CHAT: chat, RESPONSES: responses, MESSAGES: messages}
+_APIS = {CHAT: chat, RESPONSES: responses, MESSAGES: messages, GIGACHAT: gigachat}
 _LONGEST_BACKOFF = 30
 _LONGEST_WAIT = 120  # A server that asks for more has a quota spent, and the user should hear of it now.
 _LEAST_OUTPUT = 1024
+_BINDS_REASONING = re.compile(r"claude-[a-z]+-(5[-.][1-9]\b|[6-9]|latest)")
 _TRUNCATING = ("ollama", "lmstudio")  # They drop the start of a long prompt and say nothing.
 
 
@@ -42,6 +45,7 @@ class RemoteModel:
         self._on_listed = on_listed
         self._access: Access | None = None
         self._stale: set[str] = set()
+        self._refused_images: set[Image] = set()
         self._learned: dict[str, object] = {}
 
     @property
@@ -73,7 +77,8 @@ class RemoteModel:
             except Failure as failure:
                 if self._adapt(failure, request, had_access):
                     continue
-                if not failure.transient or retries >= self._policy.retries or failure.retry_after > _LONGEST_WAIT:
+                allowed = self._policy.busy_retries if failure.trouble == "status" else self._policy.retries
+                if not failure.transient or retries >= allowed or failure.retry_after > _LONGEST_WAIT:
                     raise failure.error(self.config, origin) from failure
                 backoff = min(self._policy.base_delay * 2 ** min(retries, 20), _LONGEST_BACKOFF)
                 delay = max(failure.retry_after, backoff * random.uniform(0.75, 1.25))
@@ -88,20 +93,31 @@ class RemoteModel:
     def _adapt(self, failure: Failure, request: Request, had_access: bool) -> bool:
         """Change what the server objected to, if that is possible and has not been tried."""
         if failure.status == 401:
-            self._access = None  # A token that a command printed may have expired.
-            return had_access and bool(self._key and self._key.is_command)
+            self._access = None  # A token that a command printed, or that the key was exchanged for, expires.
+            return had_access and (self.config.api == GIGACHAT or bool(self._key and self._key.is_command))
         if failure.stale_reasoning and (fresh := history.signatures(request.messages) - self._stale):
             self._stale |= fresh  # Signed for another key, or for a history since compacted.
             return True
         if not failure.compat.items() <= self._learned.items():
             self._learned |= failure.compat
             return True
+        return failure.bad_image and self._give_up_images(request)
+
+    def _give_up_images(self, request: Request) -> bool:
+        """First those that the model has had its look at, and the new ones only if that does not help."""
+        replies = (at for at, message in enumerate(request.messages) if isinstance(message, AssistantMessage))
+        for part in (request.messages[: max(replies, default=0)], request.messages):
+            if suspects := history.images(part) - self._refused_images:
+                self._refused_images |= suspects
+                return True
         return False
 
     async def _attempt(self, request: Request) -> AsyncGenerator[TextDelta | ThinkingDelta | AssistantMessage, None]:
-        from agent_profile.llm.transport import events
+        from agent_profile.llm.transport import events, signed_in
 
-        access = self._access = self._access or await unlock(self.config, self._key, self._home)
+        if self._access is None:
+            self._access = await signed_in(self.config, await unlock(self.config, self._key, self._home), self._policy)
+        access = self._access
         await self._ask_server(access)
         self.config = replace(self.config, fields=merged(self.config.fields, {"compat": self._learned}))
         prompt, size = self._prepare(request)
@@ -152,7 +168,8 @@ class RemoteModel:
 
     def _prepare(self, request: Request) -> tuple[Prompt, int]:
         info = self.info
-        turns = history.repair(request.messages, info, self.config.api, self._stale)
+        turns = history.repair(request.messages, info, self.config.api, self._stale | self._unbound(request))
+        turns = history.with_images(turns, self._image_to_send)
         tools = [replace(tool, parameters=inlined(tool.parameters)) for tool in request.tools]
         size = request_tokens(Request(request.system, turns, tools))
         # Several providers count the allowance for the reply against the window.
@@ -161,6 +178,22 @@ class RemoteModel:
         return Prompt(
             self.config, request.system, turns, tools, level, min(info.max_tokens, room), request.cache_key[:64]
         ), size
+
+    def _image_to_send(self, image: Image) -> TextBlock | Image:
+        return TextBlock(history.REFUSED_IMAGE) if image in self._refused_images else image
+
+    def _binding(self, request: Request) -> str:
+        """A digest of the request's start, which a compaction or another prompt changes, if the model minds that."""
+        if not _BINDS_REASONING.search(self.config.id):
+            return ""
+        start = repr((request.system, list(request.tools), list(request.messages[:1])))
+        return hashlib.sha256(start.encode(errors="replace")).hexdigest()[:16]
+
+    def _unbound(self, request: Request) -> set[str]:
+        """Signatures that the provider is sure to refuse. Sending them would cost the good ones too."""
+        binding = self._binding(request)
+        replies = (reply for reply in request.messages if isinstance(reply, AssistantMessage))
+        return history.signatures([reply for reply in replies if reply.bound_to not in ("", binding)])
 
     def _check_fit(self, size: int) -> None:
         window = self.config.loaded_window
@@ -177,10 +210,10 @@ class RemoteModel:
         used_ids = {
             call.id for reply in request.messages if isinstance(reply, AssistantMessage) for call in reply.calls
         }
-        content = draft.blocks({tool.name: tool.parameters for tool in prompt.tools}, used_ids)
+        content = draft.blocks({tool.name: tool.parameters for tool in (*prompt.tools, *request.described)}, used_ids)
         stop: StopReason = "toolUse" if any(isinstance(block, ToolCall) for block in content) else "stop"
         reply = AssistantMessage(
             content, self.config.api, info.provider, info.id, stop_reason="length" if draft.ending == "length" else stop
         )
         usage = draft.usage if draft.usage.tokens else Usage(size, message_tokens(reply))
-        return replace(reply, usage=usage if usage.cost else self.config.priced(usage))
+        return replace(reply, usage=self.config.priced(usage), bound_to=self._binding(request))

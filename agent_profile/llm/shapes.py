@@ -29,7 +29,7 @@ _MODEL = {
 }
 _PROVIDER = {
     **_SHARED,
-    **dict.fromkeys(("name", "apiKey", "caBundle", "folder", "listing"), str),
+    **dict.fromkeys(("name", "apiKey", "caBundle", "folder", "listing", "currency", "authUrl", "scope"), str),
     "proxy": (str, bool),
     "authHeader": bool,
     "defaults": _MODEL,

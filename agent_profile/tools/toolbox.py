@@ -1,6 +1,7 @@
 """Capabilities as a model meets them: a short list up front, the rest on demand."""
 
 import difflib
+import json
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,6 +12,7 @@ from agent_profile.core.effects import READS
 from agent_profile.core.errors import Refused, UserError
 from agent_profile.core.messages import TextBlock, ToolCall, ToolResult
 from agent_profile.core.model import ToolSpec
+from agent_profile.core.toolbox import GATEWAY
 from agent_profile.host import secrets
 from agent_profile.host.checkpoints import combined
 from agent_profile.host.crashes import explain
@@ -22,25 +24,44 @@ from agent_profile.tools.output import capped
 
 LOADER = "load_tools"
 _FOUND_BY_WORDS = 6
+_MORE = f"For the arguments of the rest, give {LOADER} a tool's name."
 
 
 @dataclass(eq=False)
 class Tools:
-    """``context`` makes a fresh context for each call. With ``only``, no other tool exists for the model."""
+    """``context`` makes a fresh context for each call. With ``only``, no other tool exists for the model.
+
+    ``offered`` is the list that the model was first given. Any other tool is described to it in a message
+    and called through the gateway, or by its name where the provider lets a model do that.
+    """
 
     capabilities: Callable[[], Sequence[Capability]]
     context: Callable[[], Context]
     only: frozenset[str] | None = None
     loaded: list[str] = field(default_factory=list)
+    announced: set[str] = field(default_factory=set)
+    offered: list[ToolSpec] | None = None
 
     def specs(self) -> list[ToolSpec]:
-        tools = self._tools()
-        names = [name for name, tool in tools.items() if tool.group is None or self._named(name)]
-        names += [name for name in self.loaded if name in tools and name not in names]
-        return [ToolSpec(name, tools[name].explanation, schema_of(tools[name])) for name in names]
+        if self.offered is None:
+            self.offered = self.current_specs()
+        return self.offered
+
+    def current_specs(self) -> list[ToolSpec]:
+        """What a session that began now would be offered."""
+        return [_spec(tool) for name, tool in self._tools().items() if tool.group is None or self._named(name)]
+
+    def described(self) -> list[ToolSpec]:
+        tools = self._tools() if self.loaded else {}
+        return [_spec(tools[name]) for name in self.loaded if name in tools]
 
     def load(self, names: Sequence[str]) -> None:
         self.loaded += [name for name in names if name not in self.loaded]
+
+    def announce(self, names: Sequence[str]) -> None:
+        """Have tools described to the model without its asking."""
+        self.load(names)
+        self.announced.update(names)
 
     async def run(self, call: ToolCall, step: str) -> ToolResult:
         context = self._context(call, step)
@@ -98,8 +119,9 @@ class Tools:
         groups = dict.fromkeys(tool.group for name, tool in tools.items() if tool.group and not self._named(name))
         if groups:
             listed = "; ".join(f"{group.name} ({group.hint})" for group in groups if group.hint)
-            description = f"Add more tools, by group or by words. Groups: {listed}."
+            description = f"Describes more tools, by group or by words. Groups: {listed}."
             tools[LOADER] = Capability(self._load, tool=LOADER, effects=READS, description=description)
+            tools[GATEWAY] = Capability(_use, tool=GATEWAY, effects=READS)
         return tools
 
     def _tool(self, call: ToolCall) -> Capability:
@@ -123,7 +145,30 @@ class Tools:
         if not found:
             return Result("No tool matches. Name a group from this tool's description.", ok=False)
         self.load([tool.tool for tool in found])
-        return Result("Now available: " + ", ".join(tool.tool for tool in found))
+        lines = [f"Now available through {GATEWAY}: " + ", ".join(tool.tool for tool in found)]
+        room = context.room - len(lines[0]) - len(_MORE) - 1
+        for tool in sorted(found, key=lambda tool: tool.tool.lower() not in words):
+            line = description_of(_spec(tool))
+            room -= len(line) + 1
+            if room < 0 and len(lines) > 1:
+                return Result("\n".join([*lines, _MORE]))
+            lines.append(line)
+        return Result("\n".join(lines))
+
+
+def description_of(spec: ToolSpec) -> str:
+    schema = json.dumps(spec.parameters, ensure_ascii=False, separators=(",", ":"))
+    return f"{spec.name}: {spec.description}\nargs: {schema}"
+
+
+def _spec(tool: Capability) -> ToolSpec:
+    return ToolSpec(tool.tool, tool.explanation, schema_of(tool))
+
+
+def _use(context: Context, name: str, args: dict[str, Any]) -> Result:
+    """Call a tool that load_tools described."""
+    # A call that names a tool arrives as that tool's own, so only one without a name gets here.
+    return Result(f"Give the tool's name as name and its arguments as args. {LOADER} lists them.", ok=False)
 
 
 def _translated(text: str, context: Context) -> dict[str, str]:

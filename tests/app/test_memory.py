@@ -34,7 +34,7 @@ async def test_it_is_off_by_default(demo, home, launches):
     async with open_session(demo, tool("write", path="a.txt", content="1"), mode="build") as session:
         await session.submit("запиши")
         assert await session.submit("/wrap") == 2
-        assert "memory" not in session.tools.specs()[-1].description
+        assert "memory" not in repr(session.tools.specs())
     assert not (home / "agent-memory").exists() and not launches
 
 

@@ -40,8 +40,8 @@ async def test_a_broken_stream_is_sent_again_and_its_half_call_is_void(api, brok
 @pytest.mark.parametrize(
     ("reply", "cause", "attempts"),
     [
-        (error(503), "server_error", 4),
-        (error(429, "Too many tokens per minute; the request is too large"), "rate_limit", 4),
+        (error(503), "server_error", 9),
+        (error(429, "Too many tokens per minute; the request is too large"), "rate_limit", 9),
         (error(429, "Slow down", Retry_After=3600), "rate_limit", 1),
         (error(429, "insufficient_quota"), "no_funds", 1),
         (error(403, "Country, region, or territory not supported"), "region", 1),

@@ -41,6 +41,7 @@ class Reply:
     chunk: int = 16  # characters in one delta
     delay: float = 0.0  # seconds between events
     hold: threading.Event | None = None  # the stream stalls after its first delta until this is set
+    ping: bytes = b""  # a frame that is sent again and again while the stream stalls
     broken: str = ""  # half-way the stream is "cut", just "ends", sends "garbage" or an "error" event
     status: int = 200  # any other is an HTTP error whose message is ``text``
     headers: dict = field(default_factory=dict)
@@ -100,13 +101,15 @@ class ModelServer:
     """``script`` is a list of replies (``Reply``, text, or a function of ``Received``) or one such function.
 
     A request that a real service would refuse gets HTTP 400 or 401, takes no reply and is listed in ``rejected``.
-    A model whose id holds "deepseek" must be sent its ``reasoning_content`` back.
+    A model whose id holds "deepseek" must be sent its ``reasoning_content`` back; "claude-sonnet-5-6" and its like
+    bind thinking to all that came before it. With ``key_header``, the key is read from that header alone.
     ``pages`` maps other paths, such as ``/v1/models``, to their JSON; ``tls`` is a server ``SSLContext``.
     """
 
-    def __init__(self, script=(), *, key=KEY, pages=None, tls=None):
+    def __init__(self, script=(), *, key=KEY, pages=None, tls=None, key_header=""):
         self.script: list | Callable = script if callable(script) else list(script)
         self.key = key
+        self.key_header = key_header
         self.pages = {"/v1/models": {"data": [{"id": "scripted"}]}} if pages is None else pages
         self.requests: list[Received] = []
         self.rejected: list[str] = []
@@ -182,6 +185,8 @@ class _Handler(BaseHTTPRequestHandler):
     def route(self, body):
         server, path = self.server.owner, self.path.partition("?")[0].removeprefix(self.absolute_origin())
         key = self.headers.get("x-api-key") or self.headers.get("Authorization", "").partition(" ")[2]
+        if server.key_header:
+            key = self.headers.get(server.key_header)
         if server.key and key != server.key:
             server.rejected.append("bad key")
             self.fail(error(401, f"Incorrect API key provided: {key}"))
@@ -230,7 +235,8 @@ class _Handler(BaseHTTPRequestHandler):
             if reply.hold and number == deltas[0]:
                 server.holding.set()
                 while not reply.hold.wait(0.02) and not server.closing.is_set():
-                    pass
+                    if reply.ping:
+                        self.wfile.write(b"%x\r\n%s\r\n" % (len(reply.ping), reply.ping))
             if reply.delay:
                 server.closing.wait(reply.delay)
         if reply.broken == "cut":

@@ -1,7 +1,10 @@
 """The three wire formats of the scripted model service: what each sends and what each refuses."""
 
+import base64
+import hashlib
 import json
 import re
+import struct
 
 CHAT, RESPONSES, MESSAGES = "openai-completions", "openai-responses", "anthropic-messages"
 PATHS = {"/v1/chat/completions": CHAT, "/v1/responses": RESPONSES, "/v1/messages": MESSAGES}
@@ -41,7 +44,7 @@ def events(request, reply, number):
     ]
     prompt = len(request.text.encode()) // 4 if reply.input_tokens is None else reply.input_tokens
     speak = {CHAT: _chat, RESPONSES: _responses, MESSAGES: _messages}[request.api]
-    return list(speak(reply, calls, prompt, request.body["model"], number))
+    return list(speak(reply, calls, prompt, request.body, number))
 
 
 def _pieces(text, reply):
@@ -52,8 +55,16 @@ def _signature(thinking):
     return f"signed-{len(thinking)}"
 
 
-def _chat(reply, calls, prompt, model, number):
-    head = {"id": f"chatcmpl-{number}", "object": "chat.completion.chunk", "created": 0, "model": model}
+def _binding(body, position):
+    """From Claude 5.1 on, a thinking block holds only after the same system prompt, tools and messages."""
+    if not re.search(r"claude-[a-z]+-(5-[1-9]|[6-9])", body["model"]):
+        return ""
+    before = json.dumps([body.get("system"), body.get("tools"), body["messages"][:position]], sort_keys=True)
+    return "@" + hashlib.sha256(re.sub(r'"cache_control": {[^}]*}, ', "", before).encode()).hexdigest()[:12]
+
+
+def _chat(reply, calls, prompt, body, number):
+    head = {"id": f"chatcmpl-{number}", "object": "chat.completion.chunk", "created": 0, "model": body["model"]}
 
     def chunk(delta, finish=None):
         return head | {"choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
@@ -72,14 +83,15 @@ def _chat(reply, calls, prompt, model, number):
     yield "[DONE]"
 
 
-def _responses(reply, calls, prompt, model, number):
-    items = []
+def _responses(reply, calls, prompt, body, number):
+    items, model = [], body["model"]
     if reply.thinking:
         summary = [{"type": "summary_text", "text": reply.thinking}]
         done = {"summary": summary, "encrypted_content": _signature(reply.thinking)}
         items.append(({"type": "reasoning", "summary": []}, "reasoning_summary_text", reply.thinking, done))
     if reply.text:
         done = {"content": [{"type": "output_text", "text": reply.text, "annotations": []}]}
+        done["phase"] = "commentary" if calls else "final_answer"
         items.append(({"type": "message", "role": "assistant", "content": []}, "output_text", reply.text, done))
     for call_id, name, arguments in calls:
         item = {"type": "function_call", "call_id": call_id, "name": name, "arguments": ""}
@@ -105,11 +117,11 @@ def _responses(reply, calls, prompt, model, number):
     yield {"type": f"response.{status}", "response": response | ending}
 
 
-def _messages(reply, calls, prompt, model, number):
-    blocks = []
+def _messages(reply, calls, prompt, body, number):
+    blocks, model = [], body["model"]
     if reply.thinking:
         deltas = [{"type": "thinking_delta", "thinking": piece} for piece in _pieces(reply.thinking, reply)]
-        deltas.append({"type": "signature_delta", "signature": _signature(reply.thinking)})
+        deltas.append({"type": "signature_delta", "signature": _signature(reply.thinking) + _binding(body, None)})
         blocks.append(({"type": "thinking", "thinking": "", "signature": ""}, deltas))
     if reply.text:
         deltas = [{"type": "text_delta", "text": piece} for piece in _pieces(reply.text, reply)]
@@ -203,6 +215,8 @@ def _pairing_fault(api, body):
 
 def _chat_fault(body):
     thinks = "deepseek" in body["model"] and body.get("thinking", {}).get("type") != "disabled"
+    if body.get("reasoning", {}).get("effort") == "none" and re.search(r"gemini.*pro|claude-opus", body["model"]):
+        return "Reasoning is mandatory for this endpoint and cannot be disabled."
     for message in body["messages"]:
         if message["role"] == "tool" and any(block["type"] != "text" for block in _blocks(message)):
             return "Image URLs are only allowed for messages with role 'user'"
@@ -213,6 +227,8 @@ def _chat_fault(body):
         if thinks and "reasoning_content" not in message:
             return "The `reasoning_content` in the thinking mode must be passed back to the API."
         for call in message.get("tool_calls", []):
+            if re.match(r"(models/)?gemini", body["model"]) and "extra_content" not in call:
+                return "Function call is missing a thought_signature in functionCall parts."
             try:
                 json.loads(call["function"]["arguments"])
             except ValueError:
@@ -237,12 +253,32 @@ def _messages_fault(body):
         return "The conversation must begin and end with a user message"
     if json.dumps(body).count('"cache_control": {') > 4:
         return "A maximum of 4 blocks with cache_control may be provided"
-    for message in body["messages"]:
+    for position, message in enumerate(body["messages"]):
         if not message["content"]:
             return "All messages must have non-empty content"
+        is_result = [block["type"] == "tool_result" for block in _blocks(message)]
+        if is_result != sorted(is_result, reverse=True):
+            return "`tool_use` ids were found without `tool_result` blocks immediately after"
         for block in _blocks(message):
             if block["type"] == "text" and not block["text"].strip():
                 return "Text content blocks must contain non-whitespace text"
-            if block["type"] == "thinking" and block["signature"] != _signature(block["thinking"]):
-                return "Invalid `signature` in `thinking` block"
+            if block.get("is_error") and any(inner["type"] != "text" for inner in _blocks(block)):
+                return "tool_result: all content must be type `text` if `is_error` is true"
+            if block["type"] == "thinking":
+                if block["signature"].partition("@")[0] != _signature(block["thinking"]):
+                    return "Invalid `signature` in `thinking` block"
+                if block["signature"] != _signature(block["thinking"]) + _binding(body, position):
+                    return "Invalid `signature` in `thinking` block. The block is bound to a different conversation."
+    return _image_fault(body)
+
+
+def _image_fault(body):
+    blocks = [inner for message in body["messages"] for block in _blocks(message) for inner in (block, *_blocks(block))]
+    images = [base64.b64decode(block["source"]["data"] + "==") for block in blocks if block["type"] == "image"]
+    limit = 2000 if len(images) > 20 else 8000
+    for data in images:
+        if data.startswith(b"\x89PNG") and data[12:16] != b"IHDR":
+            return "Could not process image"
+        if data.startswith(b"\x89PNG") and max(struct.unpack(">II", data[16:24])) > limit:
+            return f"At least one of the image dimensions exceed max allowed size: {limit} pixels"
     return None

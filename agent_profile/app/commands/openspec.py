@@ -25,7 +25,7 @@ async def explore(session: Session, typed: str) -> int:
 
 @command("opsx-propose", phrase("openspec.propose"), "project", usage="WHAT")
 async def propose(session: Session, typed: str) -> int:
-    session.tools.load([tools.propose.tool, tools.validate.tool])
+    session.tools.announce([tools.propose.tool, tools.validate.tool])
     return await _step(session, "propose", "plan", typed)
 
 

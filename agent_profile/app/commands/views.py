@@ -53,7 +53,10 @@ async def session_stats(session: Session, typed: str) -> None:
         "output": usage.output,
         "cost": round(usage.cost, 4),
     }
-    session.show(_table([(t(f"team.stats_{name}"), str(value)) for name, value in data.items()]), data=data)
+    charged = [f"{round(amount, 4)} {sign}" for amount, sign in ((usage.cost, "$"), (usage.roubles, "₽")) if amount]
+    shown = data | {"cost": " + ".join(charged) or "—"}
+    table = _table([(t(f"team.stats_{name}"), str(value)) for name, value in shown.items()])
+    session.show(table, data=data | {"roubles": round(usage.roubles, 4)})
 
 
 @command("agents", phrase("team.agents"), "agents", while_busy=True)

@@ -67,7 +67,9 @@ async def run_task(
         for cache in home().glob(f"*/{project_state('', root).name}"):
             shutil.rmtree(cache, ignore_errors=True)
     calls = sum(isinstance(message, ToolResult) for message in messages)
-    return Outcome(task.id, task.kind, not problems, problems, calls, usage.tokens, usage.cost, round(spent, 1))
+    return Outcome(
+        task.id, task.kind, not problems, problems, calls, usage.tokens, usage.cost or usage.roubles, round(spent, 1)
+    )
 
 
 async def _converse(session: Session, prompt: str, seconds: float) -> list[Text]:

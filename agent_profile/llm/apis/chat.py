@@ -1,5 +1,6 @@
 """OpenAI chat completions, as the many compatible servers speak it."""
 
+import re
 from itertools import groupby
 from typing import Any
 
@@ -19,6 +20,8 @@ _ENDINGS: dict[str, Ending] = {
     "model_context_window_exceeded": "overflow",
 }
 _BROKEN_OFF = ("error", "network_error", "insufficient_system_resource")
+_CLAUDE = re.compile(r"anthropic[/.]|claude", re.IGNORECASE)
+_GEMINI = re.compile(r"(models/|google/)?gemini", re.IGNORECASE)
 # Gemini wants a signature on every call, and takes this one for calls that it did not make.
 _UNSIGNED = {"google": {"thought_signature": "skip_thought_signature_validator"}}
 
@@ -35,7 +38,7 @@ def build(prompt: Prompt) -> Json:
         body["prompt_cache_key"] = prompt.cache_key
     if routing := compat.get("openRouterRouting"):
         body["provider"] = routing
-    if model.id.startswith("anthropic/") or compat.get("cacheControlFormat") == "anthropic":
+    if compat.get("cacheControlFormat", "anthropic" if _CLAUDE.search(model.id) else "") == "anthropic":
         for message in (body["messages"][0], body["messages"][-1]):
             _mark_for_cache(message)
     return {**body, **_thinking(prompt)}
@@ -51,7 +54,8 @@ def _thinking(prompt: Prompt) -> Json:
         case "deepseek" | "zai":
             return {"thinking": {"type": "enabled" if on else "disabled"}, **plain}
         case "openrouter":
-            # Silence, not "none": models that always reason refuse to be told not to.
+            if not on and model.compat.get("supportsReasoningOff", True):
+                effort = effort or "none"
             return {"reasoning": {"effort": effort}} if effort else {}
         case "qwen":
             return {"enable_thinking": on}
@@ -93,13 +97,15 @@ def _user_content(blocks: list[TextBlock | Image]) -> str | list[Json]:
 
 def _assistant(reply: AssistantMessage, model: ModelConfig) -> dict[str, Any]:
     message: dict[str, Any] = {"role": "assistant", "content": text_of(reply)}
+    # OpenRouter keeps Gemini's signatures in its own records of reasoning.
+    wants_signature = bool(_GEMINI.match(model.id)) and model.compat.get("thinkingFormat") != "openrouter"
     for call in reply.calls:
         entry = {
             "id": call.id,
             "type": "function",
             "function": {"name": call.name, "arguments": to_json(call.arguments)},
         }
-        if extra := from_signature(call.signature) or (model.id.startswith("gemini") and _UNSIGNED):
+        if extra := from_signature(call.signature) or (wants_signature and _UNSIGNED):
             entry["extra_content"] = extra
         message.setdefault("tool_calls", []).append(entry)
     for thought in (block for block in reply.content if isinstance(block, Thinking)):
@@ -131,7 +137,7 @@ def read(event: Json, draft: Draft) -> None:
     draft.add_tagged(content if isinstance(content, str) else "".join(part.get("text", "") for part in content))
     for call in delta.get("tool_calls") or ():
         _add_call(call, draft)
-    if usage := event.get("usage") or choice.get("usage"):
+    if (usage := event.get("usage") or choice.get("usage")) and isinstance(usage, dict):
         details = usage.get("prompt_tokens_details") or {"cached_tokens": usage.get("prompt_cache_hit_tokens")}
         draft.usage = openai_usage(
             usage.get("prompt_tokens"), usage.get("completion_tokens"), details, usage.get("cost")

@@ -1,11 +1,12 @@
 """What the wire formats share."""
 
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from agent_profile.core.messages import Image, Json, Usage
+from agent_profile.core.messages import Image, Usage
 from agent_profile.core.model import ThinkingLevel, ToolSpec
 from agent_profile.llm.config import ModelConfig
 from agent_profile.llm.history import Turn
@@ -40,8 +41,21 @@ def from_signature(signature: str) -> Any:
         return None
 
 
-def openai_usage(total_input: int | None, output: int | None, details: Json, cost: object = None) -> Usage:
+def count_of(value: object) -> int:
+    """A count of tokens, which some servers send as a string. One that cannot be read must not cost the reply."""
+    return int(_amount(value))
+
+
+def _amount(value: object) -> float:
+    try:
+        number = float(str(value))
+    except ValueError:
+        return 0.0
+    return number if 0 < number < math.inf else 0.0
+
+
+def openai_usage(total_input: object, output: object, details: object, cost: object = None) -> Usage:
     """These APIs count cached tokens into the input. A router also says what it charged."""
-    read, written = int(details.get("cached_tokens") or 0), int(details.get("cache_write_tokens") or 0)
-    charged = float(cost) if isinstance(cost, int | float) else 0.0
-    return Usage(max(0, (total_input or 0) - read - written), int(output or 0), read, written, charged)
+    details = details if isinstance(details, dict) else {}
+    read, written = count_of(details.get("cached_tokens")), count_of(details.get("cache_write_tokens"))
+    return Usage(max(0, count_of(total_input) - read - written), count_of(output), read, written, _amount(cost))

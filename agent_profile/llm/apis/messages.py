@@ -6,8 +6,17 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from agent_profile.core.messages import AssistantMessage, Image, Json, TextBlock, Thinking, ToolCall, ToolResult
-from agent_profile.llm.apis.common import Prompt, to_json
+from agent_profile.core.messages import (
+    AssistantMessage,
+    Image,
+    Json,
+    TextBlock,
+    Thinking,
+    ToolCall,
+    ToolResult,
+    UserMessage,
+)
+from agent_profile.llm.apis.common import Prompt, count_of, to_json
 from agent_profile.llm.draft import Draft, Ending
 from agent_profile.llm.history import Turn
 
@@ -31,7 +40,7 @@ _COUNTS = {
 
 def build(prompt: Prompt) -> Json:
     messages: list[dict[str, Any]] = [
-        {"role": "assistant" if is_reply else "user", "content": [block for turn in group for block in _blocks(turn)]}
+        {"role": "assistant" if is_reply else "user", "content": _content(list(group))}
         for is_reply, group in groupby(prompt.turns, key=lambda turn: isinstance(turn, AssistantMessage))
     ]
     # Here and where the last request ended: the cache looks only some twenty blocks back from a mark.
@@ -71,11 +80,25 @@ def _began_without_thinking(messages: list[dict[str, Any]]) -> bool:
     return start < len(messages) - 1 and "thinking" not in messages[start + 1]["content"][0]["type"]
 
 
-def _blocks(turn: Turn) -> Iterator[dict[str, Any]]:
-    if isinstance(turn, ToolResult):
-        content = [_plain(block) for block in turn.content]
-        yield {"type": "tool_result", "tool_use_id": turn.call_id, "content": content, "is_error": turn.is_error}
-        return
+def _content(turns: list[Turn]) -> list[dict[str, Any]]:
+    """A failed call's result may hold only text, and nothing may stand between results, so its images follow them."""
+    results: list[dict[str, Any]] = []
+    rest: list[dict[str, Any]] = []
+    for turn in turns:
+        if not isinstance(turn, ToolResult):
+            rest += _blocks(turn)
+            continue
+        moved = [block for block in turn.content if turn.is_error and isinstance(block, Image)]
+        content = [_plain(block) for block in turn.content if block not in moved] or [_plain(TextBlock("(image)"))]
+        results.append(
+            {"type": "tool_result", "tool_use_id": turn.call_id, "content": content, "is_error": turn.is_error}
+        )
+        if moved:
+            rest += [_plain(TextBlock(f"Image from {turn.tool_name}:")), *map(_plain, moved)]
+    return results + rest
+
+
+def _blocks(turn: UserMessage | AssistantMessage) -> Iterator[dict[str, Any]]:
     for block in turn.content:
         if isinstance(block, ToolCall):
             yield {"type": "tool_use", "id": block.id, "name": block.name, "input": block.arguments}
@@ -135,5 +158,5 @@ def _start_block(index: int | None, block: Json, draft: Draft) -> None:
 def _count(holder: Json, draft: Draft) -> None:
     usage = holder.get("usage") or {}
     draft.usage = replace(
-        draft.usage, **{ours: int(usage[theirs]) for ours, theirs in _COUNTS.items() if usage.get(theirs)}
+        draft.usage, **{ours: count_of(usage[theirs]) for ours, theirs in _COUNTS.items() if usage.get(theirs)}
     )

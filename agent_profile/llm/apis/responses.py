@@ -11,6 +11,7 @@ from agent_profile.llm.history import Turn
 
 PATH = "/responses"
 
+_COMPLETED = {"status": "completed"}
 _DELTAS: dict[str, Kind] = {
     "response.output_text.delta": "text",
     "response.refusal.delta": "text",
@@ -52,10 +53,11 @@ def _items(turn: Turn) -> Iterator[Json]:
         for block in turn.content:
             if isinstance(block, TextBlock):
                 content = [{"type": "output_text", "text": block.text, "annotations": []}]
-                yield {"type": "message", "role": "assistant", "content": content}
+                phase = {"phase": block.phase} if block.phase else {}
+                yield {"type": "message", "role": "assistant", "content": content, **phase, **_COMPLETED}
             elif isinstance(block, ToolCall):
-                arguments = to_json(block.arguments)
-                yield {"type": "function_call", "call_id": block.id, "name": block.name, "arguments": arguments}
+                call = {"call_id": block.id, "name": block.name, "arguments": to_json(block.arguments)}
+                yield {"type": "function_call", **call, **_COMPLETED}
             elif isinstance(item := from_signature(block.signature), dict):
                 # An id would refer to a stored item, and none is stored.
                 yield {name: value for name, value in item.items() if name not in ("id", "status")}
@@ -99,5 +101,8 @@ def _finish_item(item: Json, draft: Draft) -> None:
         part.id, part.name, part.pieces = item["call_id"], item["name"], [item.get("arguments") or ""]
     elif item["type"] == "reasoning" and (item.get("encrypted_content") or item.get("content")):
         draft.part(key, "thinking").signature = to_json(item)
-    elif item["type"] == "message" and not any(part.kind == "text" for part in draft.parts.values()):
-        draft.add(key, "text", "".join(part.get("text", "") for part in item.get("content") or ()))
+    elif item["type"] == "message":
+        if not any(part.kind == "text" and part.pieces for part in draft.parts.values()):
+            draft.add(key, "text", "".join(part.get("text", "") for part in item.get("content") or ()))
+        if item.get("phase"):
+            draft.part(key, "text").phase = item["phase"]

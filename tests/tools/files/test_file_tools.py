@@ -154,7 +154,7 @@ async def test_named_groups_are_loaded_whole(demo):
         wanted = {
             item.tool for item in session.capabilities() if item.group and item.group.name in ("editing", "forms")
         }
-    assert wanted - {""} <= {spec.name for spec in session.model.requests[-1].tools}
+    assert wanted - {""} <= {spec.name for spec in session.model.requests[-1].described}
 
 
 @pytest.mark.parametrize("name", [".dev.env~", ".dev - копия.env", ".env"])
