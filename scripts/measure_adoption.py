@@ -20,10 +20,10 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions import form_adoption
 from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import create_extension
-from agent_profile.onec.editing.forms.body import FORM_KINDS, SECTIONS, FormBody, is_item, items_of, named
+from agent_profile.onec.editing.forms.body import FORM_KINDS, SECTIONS, EditableForm, is_item, items_of, named
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element, XmlFile
-from agent_profile.onec.editing.xml_nodes import Node
+from agent_profile.onec.syntax.xml.nodes import Node
+from agent_profile.onec.syntax.xml.tree import Element, XmlFile
 
 SAME = "the same"
 VENDOR = "the base has changed since it was adopted"
@@ -45,13 +45,13 @@ def compare(base_folder: Path, folder: Path, history: str = "") -> Iterator[tupl
     for item in [*adopted]:
         try:
             if original := base.find(item.full_name):
-                if history and item.kind in FORM_KINDS and (snapshot := FormBody(item).snapshot):
+                if history and item.kind in FORM_KINDS and (snapshot := EditableForm(item).snapshot):
                     path = original.content_path("Form.xml")
                     if old := nearest_revision(history, path.relative_to(base_folder), snapshot):
                         draft.write(path, old)
                 again = adopt(ours, original)
-                if item.kind in FORM_KINDS and FormBody(item).snapshot:
-                    yield from (("form items", *pair) for pair in form_causes(FormBody(item), FormBody(again)))
+                if item.kind in FORM_KINDS and EditableForm(item).snapshot:
+                    yield from (("form items", *pair) for pair in form_causes(EditableForm(item), EditableForm(again)))
         except UserError as error:
             adopted.remove(item)
             yield "not compared", item.full_name, error.message.key
@@ -108,7 +108,7 @@ def property_cause(name: str, expected: Node | None, written: Node | None, their
     return VENDOR if source and source.to_node() == written else f"UNEXPLAINED: {name}"
 
 
-def form_causes(theirs: FormBody, ours: FormBody) -> Iterator[tuple[str, str]]:
+def form_causes(theirs: EditableForm, ours: EditableForm) -> Iterator[tuple[str, str]]:
     assert theirs.snapshot and ours.snapshot and ours.original
     for attribute in theirs.snapshot.find_all("Attributes/Attribute"):
         form_adoption.adopt_attribute(ours, attribute.get("name"))

@@ -5,8 +5,8 @@ from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.objects import Definition
-from agent_profile.onec.editing.xml_nodes import descriptor, document, node, typed
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.syntax.xml.nodes import descriptor, document, node, typed
 
 
 def write_root(folder, name, properties, version):

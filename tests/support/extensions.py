@@ -5,7 +5,7 @@ from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import create_extension
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.metadata.workspace import Workspace
 from tests.support.dumps import save, trade_configuration
@@ -26,7 +26,9 @@ class Sources:
         return changes
 
     def new_form(self, owner, name, **arguments):
-        return FormBody(create_form(self.base, self.base.require(owner) if owner else None, NewForm(name, **arguments)))
+        return EditableForm(
+            create_form(self.base, self.base.require(owner) if owner else None, NewForm(name, **arguments))
+        )
 
     def adopt(self, name):
         return adopt(self.extension, self.base.require(name))

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing.forms import controls, handlers, members
-from agent_profile.onec.editing.forms.body import FormBody, is_item
+from agent_profile.onec.editing.forms.body import EditableForm, is_item
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, is_companion
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import set_properties, settings_of
-from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.schema.forms.elements import ADDITIONS, DECORATIONS, FIELDS, GROUPS
+from tests.support.written_types import type_of
 
 NAMING_LATER_PARTS = ("UseAlways", "Save", "AssociatedTableElementId")
 PLACES = {"ValueType": "Settings", "ConditionalAppearance": "Attributes/ConditionalAppearance"}
@@ -32,9 +32,9 @@ class Compared:
 
 def recreate(form):
     """The copy is a new form beside ``form`` in the same draft."""
-    theirs = FormBody(form)
+    theirs = EditableForm(form)
     copy = create_form(form.dump, form.parent, NewForm(f"Повтор{form.name}", "Plain"))
-    ours = FormBody(copy, lambda name: form.dump.draft.read(form.content_path("Form", "Items", name)) or b"")
+    ours = EditableForm(copy, lambda name: form.dump.draft.read(form.content_path("Form", "Items", name)) or b"")
     rebuilder = Rebuilder(ours)
     for attribute in theirs.members("Attributes"):
         rebuilder.attribute(attribute, attribute.get("name"))

@@ -12,9 +12,9 @@ from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Conventions, Dump
 from agent_profile.onec.editing.externals import create_external
 from agent_profile.onec.editing.objects import Definition
-from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.properties import PROPERTIES
+from tests.support.written_types import type_of
 
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 

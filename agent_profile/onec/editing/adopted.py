@@ -7,9 +7,9 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.values import encode
-from agent_profile.onec.editing.xml_nodes import Node, typed
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.layouts import Layout
+from agent_profile.onec.syntax.xml.nodes import Node, typed
 
 _LISTS = ("Content", "RegisterRecords", "BasedOn")
 

@@ -12,9 +12,9 @@ from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.templates import put_template
 from agent_profile.onec.editing.type_xml import parse_type, type_node
-from agent_profile.onec.editing.xml_nodes import NAMESPACES, Node, localized, namespaces, nil, node, typed
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import identifier, synonym_for
+from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, localized, namespaces, nil, node, typed
 
 _EMPTY_VALUES = {
     "Date": ("xs:dateTime", "0001-01-01T00:00:00"),

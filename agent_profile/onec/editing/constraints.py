@@ -5,8 +5,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.references import standard_name
-from agent_profile.onec.editing.type_xml import type_of
+from agent_profile.onec.metadata.standard import find_standard_attribute
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import TRANSIENT
@@ -32,7 +31,7 @@ def check(item: Item) -> None:
     if item.adopted:
         return
     if item.kind in kinds.DATA_KINDS or item.kind is kinds.CONSTANT:
-        _check_type(item, type_of(item.properties.find("Type")))
+        _check_type(item, item.model.type)
     if item.kind in _FIELDS and item.parent and _is_standard(item.parent, item.name):
         raise UserError(phrase("editing.standard_name", name=item.name, owner=item.parent.russian_name))
     if item.kind is kinds.COMMON_MODULE:
@@ -74,23 +73,7 @@ def _check_type(item: Item, description: TypeDescription) -> None:
 
 def _is_standard(owner: Item, name: str) -> bool:
     """Whether the owner, with the properties that it has, already gives a standard attribute this name."""
-    if owner.top.kind.english in TRANSIENT and owner.kind is not kinds.TABULAR_SECTION:
-        return False
-    original = owner.dump.base.find(owner.full_name) if owner.dump.base and owner.adopted else None
-    owner = original or owner
-    standard = standard_name(owner, name)
+    described = owner.dump.scope.find(owner.full_name) or owner.model
     if owner.kind is kinds.TABULAR_SECTION:
-        return standard == "LineNumber" or (standard == "Ref" and owner.top.kind.is_reference)
-    if owner.kind not in (kinds.CATALOG, kinds.DOCUMENT, kinds.INFORMATION_REGISTER, kinds.ACCUMULATION_REGISTER):
-        return False
-    recorded = owner.text("WriteMode") != "Independent"
-    present = {
-        **{one: owner.text(f"{one}Length") != "0" for one in ("Code", "Description", "Number")},
-        **dict.fromkeys(("Recorder", "LineNumber", "Active"), recorded),
-        "Owner": bool(owner.properties.find("Owners/Item")),
-        "Parent": owner.text("Hierarchical") == "true",
-        "IsFolder": owner.text("Hierarchical") == "true" and owner.text("HierarchyType") != "HierarchyOfItems",
-        "Period": owner.text("InformationRegisterPeriodicity") != "Nonperiodical",
-        "RecordType": owner.text("RegisterType") == "Balance",
-    }
-    return standard is not None and present.get(standard, True)
+        return find_standard_attribute(described, name) is not None
+    return any(field.is_named(name) for field in described.standard_attributes)

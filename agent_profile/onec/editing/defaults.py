@@ -25,7 +25,7 @@ def implied(item: Item, given: Mapping[str, object]) -> dict[str, object]:
     """For a new item that already holds the ``given`` properties. Those outrank whatever this returns."""
     values: dict[str, object] = {"Synonym": synonym_for(item.name, item.dump.prefix)}
     main = item.dump.base or item.dump
-    if main.root.text("DataLockControlMode") == "Automatic" and item.properties.find("DataLockControlMode"):
+    if main.root.text("DataLockControlMode") == "Automatic" and item.text("DataLockControlMode"):
         values["DataLockControlMode"] = "Automatic"
     if item.kind in (kinds.CATALOG, kinds.DOCUMENT):
         values |= _numbering(item)
@@ -34,9 +34,7 @@ def implied(item: Item, given: Mapping[str, object]) -> dict[str, object]:
         values["MainFilterOnPeriod"] = periodic and item.text("WriteMode") == "Independent"
     elif item.kind is kinds.COMMON_MODULE:
         values |= _module_context(item, given)
-    elif (
-        item.kind in (kinds.COMMAND, kinds.COMMON_COMMAND) and item.properties.require("CommandParameterType").children
-    ):
+    elif item.kind in (kinds.COMMAND, kinds.COMMON_COMMAND) and item.model.type.entries:
         values["Group"] = "FormCommandBarImportant"
     elif item.kind is kinds.HTTP_SERVICE:
         values["RootURL"] = item.name.lower()

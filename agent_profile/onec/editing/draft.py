@@ -1,29 +1,55 @@
 """Changes to several files, held in memory so that each operation sees the earlier ones."""
 
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.core.changes import FileChange
 from agent_profile.core.errors import UserError
 from agent_profile.host.text import read_bytes
-from agent_profile.onec.editing.xml_file import XmlFile, require_well_formed
+from agent_profile.onec.metadata.files import Files
+from agent_profile.onec.syntax.xml.tree import XmlFile, require_well_formed
+
+
+class _Contents(Mapping[Path, bytes | None]):
+    """The present bytes of each file that a draft has opened."""
+
+    def __init__(self, current: Mapping[Path, bytes | XmlFile | None]) -> None:
+        self._current = current
+
+    def __getitem__(self, path: Path) -> bytes | None:
+        content = self._current[path]
+        return content.to_bytes() if isinstance(content, XmlFile) else content
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._current
+
+    def __iter__(self) -> Iterator[Path]:
+        return iter(self._current)
+
+    def __len__(self) -> int:
+        return len(self._current)
 
 
 class Draft:
-    """Paths are absolute. After a failed operation, throw the draft away: it may hold half of the work."""
+    """Paths are absolute. After a failed operation, throw the draft away: it may hold half of the work.
+
+    Through ``files`` the model of metadata reads the sources as they would be with the changes made so far.
+    """
 
     def __init__(self) -> None:
         self.notes: list[Phrase] = []  # What the user should know, or do next.
         self.stubs: list[tuple[Path, str]] = []  # The module and name of each empty handler that was added.
         self._on_disk: dict[Path, bytes | None] = {}
         self._current: dict[Path, bytes | XmlFile | None] = {}
+        self.files = Files(_Contents(self._current))
 
     def exists(self, path: Path) -> bool:
         return self._current[path] is not None if path in self._current else path.is_file()
 
     def read(self, path: Path) -> bytes | None:
-        content = self._load(path)
-        return content.to_bytes() if isinstance(content, XmlFile) else content
+        self._load(path)
+        return self.files.overlay[path]
 
     def write(self, path: Path, data: bytes | None) -> None:
         """None removes the file."""

@@ -11,13 +11,16 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.items import Item, listed_name
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, descriptor, document, node
+from agent_profile.onec.metadata.containers import Container
+from agent_profile.onec.metadata.discovery import EXTERNAL_CONTAINERS, Site
+from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import MEMBER_ORDER
 from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.schema.versions import version_numbers
+from agent_profile.onec.syntax.xml.nodes import Node, descriptor, document, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _ROOT_ORDER = [kind.english for kind in kinds.ROOT_KINDS]
 _OWN_FILE = (kinds.FORM, kinds.TEMPLATE, kinds.SUBSYSTEM, kinds.RECALCULATION)
@@ -39,6 +42,7 @@ Adopter = Callable[["Dump", Item], Item]
 class Dump:
     """``base`` is the main configuration under an extension or an external object.
 
+    ``container`` and ``scope`` read it, with its base, as the draft now has them.
     ``adopter`` brings an item of the base into this extension. Open each container once per draft.
     """
 
@@ -69,11 +73,14 @@ class Dump:
         self.is_external = self.root.kind is not kinds.CONFIGURATION
         self.is_extension = self.root.properties.find("ConfigurationExtensionPurpose") is not None
         self.folder = root_file.with_suffix("") if self.is_external else root_file.parent
+        kind = EXTERNAL_CONTAINERS.get(self.root.kind) or ("extension" if self.is_extension else "main")
+        self.container = Container(Site(kind, "designer", self.folder, root_file), draft.files)
+        self.scope = Scope([*([base.container] if base else ()), self.container])
 
     @property
     def prefix(self) -> str:
         """An extension's own prefix outranks the project's."""
-        return (self.root.text("NamePrefix") if self.is_extension else "") or self.conventions.prefix
+        return (self.container.prefix if self.is_extension else "") or self.conventions.prefix
 
     @property
     def english(self) -> bool:
@@ -86,8 +93,7 @@ class Dump:
         """Empty if no mode is set."""
         if self.is_external:
             return self.base.compatibility if self.base else ()
-        name = "ConfigurationExtensionCompatibilityMode" if self.is_extension else "CompatibilityMode"
-        return version_numbers(self.root.text(name))
+        return self.container.compatibility or ()
 
     @cached_property
     def language(self) -> str:

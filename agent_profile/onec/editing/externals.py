@@ -9,11 +9,11 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import modules, objects, ssl_code, templates
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Conventions, Dump
-from agent_profile.onec.editing.xml_nodes import descriptor, document
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.naming import synonym_for
 from agent_profile.onec.schema.versions import version_numbers
+from agent_profile.onec.syntax.xml.nodes import descriptor, document
 
 Purpose = Literal["print", "fill", "related", "command", "report"]
 

@@ -9,7 +9,6 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.properties import PROPERTIES
 from agent_profile.onec.schema.types import TypeName
@@ -182,10 +181,10 @@ def _extra_parameters(event: str, source: TypeName) -> str:
 
 def _sources(subscription: Item) -> list[TypeName]:
     sources = []
-    for entry in type_of(subscription.properties.find("Source")).entries:
+    for entry in subscription.model.type.entries:
         if entry.stem == "DefinedType" and entry.target:
             holder = subscription.dump.require(entry.target)
-            sources += [one for one in type_of(holder.properties.find("Type")).entries if one.kind]
+            sources += [one for one in holder.model.type.entries if one.kind]
         else:
             sources.append(entry)
     return sources

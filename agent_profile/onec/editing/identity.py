@@ -2,9 +2,9 @@
 
 import uuid
 
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.generated_types import Steps, generated_types
+from agent_profile.onec.syntax.xml.nodes import Node, node
 
 _EXTERNAL_CLASSES = {
     kinds.EXTERNAL_DATA_PROCESSOR: "c3831ec8-d8d5-4f93-8a22-f9bfae07327f",

@@ -1,4 +1,4 @@
-"""A piece of metadata inside a draft: an object, a part of one, or a container's root."""
+"""Where an object, a part of one or a container's root stands in the XML of a draft, so that it can be changed."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 
 from agent_profile.host import paths
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import node
 from agent_profile.onec.metadata.layout import LAYOUTS
+from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.records import Listed
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind, ModuleKind
+from agent_profile.onec.syntax.xml.nodes import node
+from agent_profile.onec.syntax.xml.tree import Element
 
 if TYPE_CHECKING:
     from agent_profile.onec.editing.dump import Dump
@@ -21,6 +23,7 @@ class Item:
     """``entry`` is its element in the parent's ``ChildObjects``: the whole description, or only the name.
 
     ``parent`` is None for a top-level object. A file of its own is read only when ``element`` is asked for.
+    Elements are for splicing. What the item says is read from ``model``, as everywhere else.
     """
 
     def __init__(self, dump: "Dump", parent: "Item | None", entry: Element) -> None:
@@ -74,16 +77,29 @@ class Item:
     def properties(self) -> Element:
         return self.element.require("Properties")
 
+    @property
+    def model(self) -> MetaObject:
+        """The item as the draft has it at this moment, without the layers of other containers."""
+        container = self.dump.container
+        if self.is_root:
+            return container.root
+        parent = self.parent.model if self.parent else None
+        described = parent.child(self.name, self.kind) if parent and self.entry.children else None
+        described = described or MetaObject(container, parent, Listed(self.kind, self.name, 1), self.path)
+        if not described.record.readable:
+            self.element.require("Properties")  # The model only warns of a missing or broken file; this refuses.
+        return described
+
     def text(self, name: str) -> str:
-        return self.properties.value(name)
+        return self.model.text(name)
 
     @property
     def uuid(self) -> str:
-        return self.element.get("uuid")
+        return self.model.uuid
 
     @property
     def adopted(self) -> bool:
-        return self.dump.is_extension and self.text("ObjectBelonging") == "Adopted"
+        return self.dump.is_extension and self.model.adopted
 
     @property
     def is_ours(self) -> bool:

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.generated_types import generated_types
+from agent_profile.onec.syntax.xml.tree import Element
 
 _FREE_TEXT = ("content", "Comment")
 _PATH_TAGS = ("DataPath", "Field", "table")

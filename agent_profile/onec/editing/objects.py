@@ -11,15 +11,14 @@ from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.rights import ROLE_SETTINGS, rights_file, set_role_setting
 from agent_profile.onec.editing.schedule import write_schedule
-from agent_profile.onec.editing.type_xml import type_of
 from agent_profile.onec.editing.values import encode
-from agent_profile.onec.editing.xml_nodes import Node, nil, node
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.generated_types import Steps
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import CREATABLE, MEMBER_ORDER, Layout, layout_of
 from agent_profile.onec.schema.naming import metadata_name, with_prefix
 from agent_profile.onec.schema.properties import PROPERTIES, Property
+from agent_profile.onec.syntax.xml.nodes import Node, nil, node
 
 # No default makes sense for these; the values are examples for the message.
 _REQUIRED = {
@@ -225,7 +224,7 @@ def _forget_absent_fields(item: Item) -> None:
 def _forget_unfit_value(item: Item) -> None:
     """The value that filled the field may be of a type that it no longer has."""
     value = item.properties.find("FillValue")
-    description = type_of(item.properties.find("Type"))
+    description = item.model.type
     if value is None or any(entry.is_set for entry in description.entries):
         return
     written = {one.text for one in item.properties.find_all("Type/Type")}

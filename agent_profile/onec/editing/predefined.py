@@ -6,11 +6,11 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import NAMESPACES, namespaces, node, typed
 from agent_profile.onec.schema.layouts import Layout
 from agent_profile.onec.schema.naming import metadata_name, synonym_for, with_prefix
 from agent_profile.onec.schema.properties import Property
+from agent_profile.onec.syntax.xml.nodes import NAMESPACES, namespaces, node, typed
+from agent_profile.onec.syntax.xml.tree import Element
 
 _LAYOUT: Layout = {
     "Synonym": Property("Synonym", "Наименование", "text"),
@@ -40,9 +40,9 @@ def add_predefined(catalog: Item, name: str, properties: dict[str, object]) -> s
         limits.require_mode(dump, (8, 3, 20), "Предопределенные")
     given = {key: arguments.text(key, value) for key, value in arguments.by_property(name, properties, _LAYOUT).items()}
     code = given.get("Code", "")
-    description = given.get("Synonym", synonym_for(name, dump.prefix)[: int(catalog.text("DescriptionLength") or 0)])
+    description = given.get("Synonym", synonym_for(name, dump.prefix)[: catalog.model.number("DescriptionLength")])
     for field, text in (("Code", code), ("Description", description)):
-        if len(text) > (limit := int(catalog.text(f"{field}Length") or 0)):
+        if len(text) > (limit := catalog.model.number(f"{field}Length")):
             raise UserError(phrase("editing.predefined_too_long", text=text, name=catalog.russian_name, limit=limit))
     if catalog.text("CodeType") == "Number":
         written_code = typed("Code", "xs:decimal", arguments.integer("Код", code or 0, 0, 2**31 - 1))

@@ -6,21 +6,15 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.predefined import predefined_items
+from agent_profile.onec.metadata.standard import find_standard_attribute
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER
 from agent_profile.onec.schema.naming import name_words
-from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
-
-_STANDARD = {fold(word): name for name, russian in RUSSIAN_NAMES.items() for word in (name, russian)}
 
 
 def standard_name(owner: Item, word: str) -> str | None:
     """The English name of one of the owner's standard attributes."""
-    name = _STANDARD.get(fold(word))
-    known = STANDARD_ATTRIBUTE_ORDER.get(owner.kind.english)
-    is_row_owner = owner.kind is kinds.TABULAR_SECTION and name == "Ref"
-    return name if known is None or name in known or is_row_owner else None
+    field = find_standard_attribute(owner.model, word)
+    return field.english if field else None
 
 
 def field_name(dump: Dump, name: str, near: Item) -> str:
@@ -62,7 +56,7 @@ def value_name(dump: Dump, name: str) -> str:
         return f"{owner.full_name}.EmptyRef"
     if owner.kind is kinds.ENUM:
         return dump.use(f"{owner.russian_name}.{words[-1]}").full_name
-    known = [one.value("Name") for one in predefined_items(owner)]
+    known = [item.name for item in owner.model.predefined]
     if found := next((one for one in known if fold(one) == fold(words[-1])), None):
         return f"{owner.full_name}.{found}"
     similar = ", ".join([*closest(words[-1], known), "ПустаяСсылка"])

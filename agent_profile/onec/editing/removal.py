@@ -12,9 +12,9 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.mentions import Mentions
 from agent_profile.onec.editing.predefined import delete_predefined
-from agent_profile.onec.editing.xml_file import Element
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import metadata_name
+from agent_profile.onec.syntax.xml.tree import Element
 
 _PLACES_SHOWN = 15
 

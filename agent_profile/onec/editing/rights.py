@@ -10,12 +10,12 @@ from agent_profile.onec.editing.arguments import key
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.references import field_name
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import namespaces, node
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.schema.properties import Property
 from agent_profile.onec.schema.rights import PREREQUISITES, PRESETS, RIGHTS_BY_KIND, RUSSIAN_RIGHTS
+from agent_profile.onec.syntax.xml.nodes import namespaces, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _FLAGS = (
     Property("setForNewObjects", "УстанавливатьПраваДляНовыхОбъектов", "flag", False),

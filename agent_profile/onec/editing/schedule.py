@@ -4,7 +4,7 @@ import re
 
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_nodes import namespaces, node
+from agent_profile.onec.syntax.xml.nodes import namespaces, node
 
 _DAY = 24 * 60 * 60
 

@@ -11,9 +11,9 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import objects
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_nodes import Node, localized, namespaces, node, typed
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import identifier
+from agent_profile.onec.syntax.xml.nodes import Node, localized, namespaces, node, typed
 
 Style = Literal["text", "title", "header", "row", "total"]
 

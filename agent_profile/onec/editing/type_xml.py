@@ -7,11 +7,9 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import NAMESPACES, Node, document, node
-from agent_profile.onec.metadata import designer, xmlfile
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.types import DateParts, TypeDescription, TypeName
+from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, node
 
 MAX_STRING_LENGTH = 1024
 MAX_DIGITS = 38
@@ -74,14 +72,6 @@ def parse_type(words: str, category: str = "Ref") -> TypeDescription:
         description = description.joined(_single(entry[1], entry[2] or entry[3] or "", category))
         position = entry.end() if words[entry.end() :].strip() else len(words)
     return description
-
-
-def type_of(element: Element | None) -> TypeDescription:
-    """What a ``Type`` element of a draft says."""
-    if element is None or not element.children:
-        return TypeDescription()
-    declared = {f"xmlns:{prefix}": namespace for prefix, namespace in NAMESPACES.items()}
-    return designer.read_type(xmlfile.parse(document(Node("Type", declared, "", element.to_node().children))))
 
 
 def resolve_type(dump: Dump, description: TypeDescription) -> TypeDescription:

@@ -11,14 +11,14 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.arguments import listed, record, wrong
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.references import field_name, looks_like_value, standard_name, value_name
-from agent_profile.onec.editing.type_xml import parse_type, resolve_type, type_node, type_of
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, localized, nil, node, typed
+from agent_profile.onec.editing.type_xml import parse_type, resolve_type, type_node
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER, standard_attribute_layout
 from agent_profile.onec.schema.naming import identifier, name_words
 from agent_profile.onec.schema.properties import Property
 from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.syntax.xml.nodes import Node, localized, nil, node, typed
+from agent_profile.onec.syntax.xml.tree import Element
 
 _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2}:[0-9]{2}))?")
 _NUMBER = re.compile(r"-?[0-9]{1,38}(?:\.[0-9]{1,38})?")
@@ -111,7 +111,8 @@ class _Encoder:
 
         if edits := arguments.edits(value):
             added, removed = map(parsed, edits)
-            present = type_of(self.old)
+            model = self.item.model
+            present = (model.record.added_types or types.TypeDescription()) if model.adopted else model.type
             entries = [
                 entry for entry in dict.fromkeys(present.entries + added.entries) if entry not in removed.entries
             ]
@@ -121,16 +122,15 @@ class _Encoder:
         return type_node(self.dump, description, self.tag, depth=2 * len(self.item.steps) + 2)
 
     def _value(self, value: object) -> Node:
-        stems = {entry.stem for entry in type_of(self.item.properties.find("Type")).entries}
+        entries = self.item.model.type.entries if isinstance(value, str) else ()
+        stems = {entry.stem for entry in entries}
         if isinstance(value, str) and len(stems) == 1:
             if stems == {"Boolean"}:
                 value = arguments.flag(self.name, value)
             elif stems <= {"String", "Number", "Date"}:
                 value = {stems.pop().lower(): value}
-            elif not looks_like_value(value) and (
-                target := type_of(self.item.properties.find("Type")).entries[0].target
-            ):
-                value = {"ref": f"{target}.{value}"}
+            elif not looks_like_value(value) and entries[0].target:
+                value = {"ref": f"{entries[0].target}.{value}"}
         return typed_value(self.item, self.tag, value)
 
     def _bound(self, value: object) -> Node:

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata import xmlfile
+from agent_profile.onec.metadata.data_paths import DataPaths
 from agent_profile.onec.metadata.designer import read_multilingual
 from agent_profile.onec.metadata.forms import FormAttribute, FormBody, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.metadata.xmlfile import every, first, local, text, text_of
-from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
 from agent_profile.onec.schema.naming import synonym_for
 from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
@@ -54,6 +54,7 @@ class FormModel:
         self.commands |= {fold(one.name): one.title or synonym_for(one.name) for one in body.commands}
         self.by_name: dict[str, FormItem] = {}
         self.items = tuple(map(self._completed, body.items))
+        self._paths = DataPaths.of(scope, body, *([original.body] if original else ()))
 
     @property
     def main(self) -> Data:
@@ -83,17 +84,16 @@ class FormModel:
         return self.data(item.data_path).caption if item.data_path else ""
 
     def data(self, path: str) -> Data:
-        words = re.sub(r"\[\d+]|^~", "", path).split(".")
-        table = self.by_name.get(words[1]) if words[0] == "Items" and len(words) > 3 else None
-        words = [*table.data_path.split("."), *words[3:]] if table else words
-        root = attribute = self.attributes.get(fold(words[0]))
-        found = self._of_attribute(attribute) if attribute else Data(synonym_for(words[0]))
-        for depth, word in enumerate(words[1:], 1):
-            added = root.extra_columns.get(".".join(words[:depth]), ()) if root else ()
-            columns = (*(attribute.columns if attribute else ()), *added)
-            attribute = next((one for one in columns if fold(one.name) == fold(word)), None)
-            found = self._of_attribute(attribute) if attribute else self._of_field(found.described, word)
-        return found
+        last = self._paths.resolve(path)[-1]
+        if last.attribute:
+            return Data(last.attribute.title or synonym_for(last.attribute.name), last.type, last.holder)
+        if last.part:
+            caption = last.part.synonym or synonym_for(last.part.name)
+            return Data(caption, self.scope.expand(last.type), last.holder)
+        word = last.place[-1].removeprefix("Total")
+        if last.owner is None or last.owner.container.script_variant != "English":
+            word = _CAPTIONS.get(word) or RUSSIAN_NAMES.get(word, word)
+        return Data(synonym_for(word), last.type, last.holder)
 
     def _completed(self, item: FormItem) -> FormItem:
         if theirs := self.original.by_name.get(item.name) if self.original else None:
@@ -101,27 +101,6 @@ class FormModel:
             item = item._replace(data_path=theirs.data_path or item.data_path, command=command)
         self.by_name[item.name] = item._replace(children=tuple(map(self._completed, item.children)))
         return self.by_name[item.name]
-
-    def _of_attribute(self, attribute: FormAttribute) -> Data:
-        table = ".".join(attribute.main_table.split(".")[:2])
-        described = self.scope.find(table) if table else self._target(attribute.type)
-        return Data(attribute.title or synonym_for(attribute.name), attribute.type, described)
-
-    def _of_field(self, owner: MetaObject | None, word: str) -> Data:
-        word = word if owner and owner.child(word) else word.removeprefix("Total")
-        if part := owner.child(word) if owner else None:
-            description = self.scope.expand(part.type)
-            inner = part if part.kind is kinds.TABULAR_SECTION else self._target(description)
-            return Data(part.synonym or synonym_for(part.name), description, inner)
-        standard = next((one for one in owner.standard_attributes if one.is_named(word)), None) if owner else None
-        is_russian = owner is None or owner.container.script_variant != "English"
-        name = RUSSIAN_NAMES.get(word, word) if is_russian else word
-        caption = (_CAPTIONS.get(word) if is_russian else "") or synonym_for(name)
-        return Data(caption, standard.type, self._target(standard.type)) if standard else Data(caption)
-
-    def _target(self, description: TypeDescription) -> MetaObject | None:
-        target = description.entries[0].target if len(description.entries) == 1 else None
-        return self.scope.find(target) if target else None
 
     def _command_caption(self, button: FormItem) -> str:
         holder, _, name = button.command.rpartition(".")

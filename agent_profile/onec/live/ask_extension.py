@@ -3,10 +3,10 @@
 from agent_profile.onec.editing import modules, objects, rights
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_nodes import Node, localized, node
 from agent_profile.onec.live.templates import code, ensure, fill_module
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import synonym_for
+from agent_profile.onec.syntax.xml.nodes import Node, localized, node
 
 BOTS_SINCE = (8, 5, 5)
 CONTRACT_MODULE = "Агент"

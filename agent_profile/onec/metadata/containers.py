@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.metadata.discovery import ContainerKind, Site
+from agent_profile.onec.metadata.discovery import EXTERNAL_ROOTS, ContainerKind, Site
 from agent_profile.onec.metadata.files import Files
 from agent_profile.onec.metadata.layout import LAYOUTS, Format
 from agent_profile.onec.metadata.locations import Location, modules_of
@@ -13,8 +13,6 @@ from agent_profile.onec.metadata.records import Listed, Record
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.versions import version_numbers
-
-_ROOT_KINDS = {"processor": kinds.EXTERNAL_DATA_PROCESSOR, "report": kinds.EXTERNAL_REPORT}
 
 
 class Container:
@@ -40,7 +38,7 @@ class Container:
 
     @property
     def is_external(self) -> bool:
-        return self.kind in _ROOT_KINDS
+        return self.kind in EXTERNAL_ROOTS
 
     @property
     def is_flat(self) -> bool:
@@ -129,7 +127,7 @@ class Container:
     def _guessed_root(self) -> Record:
         """Without a readable root the folders still tell which objects there are."""
         if self.is_external:
-            return Record(_ROOT_KINDS[self.kind], self.descriptor.stem, readable=False)
+            return Record(EXTERNAL_ROOTS[self.kind], self.descriptor.stem, readable=False)
         children = []
         for kind in kinds.ROOT_KINDS:
             names = self.files.listing(self.path / kind.folder).values()

@@ -96,10 +96,13 @@ def _record(element: Element, format_version: str = "") -> Record:
     mentions: list[Mention] = []
     children: list[Record | Listed] = []
     states: dict[str, str] = {}
+    added = None
     for section in element:
         tag = local(section)
         if tag == "Properties":
             properties = _properties(section, mentions)
+            if "ObjectBelonging" in properties:
+                added = first(first(section, "Type"), "ExtendValue")
         elif tag == "ChildObjects":
             for child in section:
                 if kind := kinds.BY_TAG.get(local(child)):
@@ -116,6 +119,7 @@ def _record(element: Element, format_version: str = "") -> Record:
         tuple(mentions),
         states,
         format_version=format_version,
+        added_types=None if added is None else read_type(added),
     )
 
 

@@ -22,7 +22,7 @@ def read_form(data: bytes) -> FormBody:
         raise ValueError(f"<{local(root)}> instead of <Form>")
     form = _item(root)
     return FormBody(
-        tuple(map(_attribute, every(first(root, "Attributes"), "Attribute"))),
+        read_attributes(root),
         form.children,
         tuple(map(_command, every(first(root, "Commands"), "Command"))),
         tuple(map(_attribute, every(first(root, "Parameters"), "Parameter"))),
@@ -30,6 +30,10 @@ def read_form(data: bytes) -> FormBody:
         form.title,
         first(root, "BaseForm") is not None,
     )
+
+
+def read_attributes(form: Element) -> tuple[FormAttribute, ...]:
+    return tuple(map(_attribute, every(first(form, "Attributes"), "Attribute")))
 
 
 def _item(element: Element) -> FormItem:
@@ -94,4 +98,5 @@ def _attribute(element: Element) -> FormAttribute:
         query.text or "" if query is not None else "",
         line(query) if query is not None else 0,
         text(settings.get("MainTable")),
+        tuple(map(text, own["Settings"].iterfind("*/{*}dataPath"))) if settings else (),
     )

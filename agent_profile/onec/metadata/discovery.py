@@ -13,6 +13,11 @@ from agent_profile.onec.metadata.layout import Format
 from agent_profile.onec.schema import kinds
 
 ContainerKind = Literal["main", "extension", "processor", "report"]
+EXTERNAL_CONTAINERS: dict[kinds.Kind, ContainerKind] = {
+    kinds.EXTERNAL_DATA_PROCESSOR: "processor",
+    kinds.EXTERNAL_REPORT: "report",
+}
+EXTERNAL_ROOTS = {kind: root for root, kind in EXTERNAL_CONTAINERS.items()}
 
 MAX_DEPTH = 8
 MAX_VISITS = 3000  # Folders listed and files looked into.
@@ -20,10 +25,10 @@ MAX_VISITS = 3000  # Folders listed and files looked into.
 _NEVER_SOURCES = frozenset({"node_modules", "oscript_modules", "__pycache__", "site-packages", "venv", "build"})
 _KIND_FOLDERS = {kind.folder.lower(): kind for kind in kinds.ROOT_KINDS}
 ROOT_ENTRIES = frozenset({*_KIND_FOLDERS, "ext", "configuration", "configuration.xml", "configdumpinfo.xml"})
-_EDT_EXTERNALS: dict[str, ContainerKind] = {"externaldataprocessors": "processor", "externalreports": "report"}
+_EDT_EXTERNALS = {root.folder.lower(): kind for root, kind in EXTERNAL_CONTAINERS.items()}
 _DESCRIPTOR = re.compile(rb"<MetaDataObject[^>]*>\s*<(\w+)")
 _EXTENSION = re.compile(rb"<ConfigurationExtensionPurpose|<[oO]bjectBelonging>\s*Adopted")
-_EXTERNALS: dict[bytes, ContainerKind] = {b"ExternalDataProcessor": "processor", b"ExternalReport": "report"}
+_EXTERNALS = {root.english.encode(): kind for root, kind in EXTERNAL_CONTAINERS.items()}
 
 
 @dataclass(frozen=True)

@@ -112,4 +112,5 @@ def _attribute(element: Element) -> FormAttribute:
         query.text or "" if query is not None else "",
         line(query) if query is not None else 0,
         text_of(settings, "mainTable"),
+        tuple(text_of(field, "dataPath") for tag in ("fields", "calculatedFields") for field in every(settings, tag)),
     )

@@ -65,10 +65,13 @@ class _Cache:
 
 
 class Files:
-    """A live view stats a file at each use. A ``frozen`` one trusts its first look."""
+    """A live view stats a file at each use. A ``frozen`` one trusts its first look.
 
-    def __init__(self) -> None:
-        self.overlay: Mapping[Path, bytes | None] = {}
+    ``overlay`` stands in for the disk, with None for a removed file. A live view follows its changes.
+    """
+
+    def __init__(self, overlay: Mapping[Path, bytes | None] | None = None) -> None:
+        self.overlay: Mapping[Path, bytes | None] = {} if overlay is None else overlay
         self.frozen = False
         self._cache = _Cache()
         self._stamps: dict[Path, Stamp | None] = {}
@@ -170,9 +173,12 @@ class Files:
 
     def _from_overlay(self, path: Path, parser: Callable[[bytes], object]) -> _Entry | None:
         data = self.overlay[path]
-        if data is not None and (path, parser) not in self._overlaid:
-            self._overlaid[path, parser] = _parsed(data, parser)
-        return self._overlaid.get((path, parser))
+        if data is None:
+            return None
+        entry = self._overlaid.get((path, parser))
+        if entry is None or entry.digest != hash(data):
+            entry = self._overlaid[path, parser] = _parsed(data, parser)
+        return entry
 
     def _from_disk(self, path: Path, parser: Callable[[bytes], object]) -> _Entry | None:
         key = (path, parser)

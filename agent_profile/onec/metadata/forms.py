@@ -28,6 +28,7 @@ class FormAttribute:
     """Also a column or a parameter. ``extra_columns`` are those the form adds to a table such as ``Объект.Товары``.
 
     ``query`` is the text of a dynamic list with a query of its own; its first line is ``query_line`` of the file.
+    ``list_fields`` are the fields that the list's settings describe or calculate.
     """
 
     name: str
@@ -41,6 +42,7 @@ class FormAttribute:
     query: str = ""
     query_line: int = 0
     main_table: str = ""
+    list_fields: tuple[str, ...] = ()
 
 
 class FormItem(NamedTuple):
@@ -77,6 +79,8 @@ Named = TypeVar("Named", FormAttribute, FormItem, FormCommand)
 
 @dataclass(frozen=True)
 class FormBody:
+    """What the file of a form says, the same for Designer and EDT."""
+
     attributes: tuple[FormAttribute, ...]
     items: tuple[FormItem, ...]
     commands: tuple[FormCommand, ...]
@@ -84,13 +88,6 @@ class FormBody:
     handlers: tuple[Handler, ...]
     title: str
     has_base: bool
-
-
-@dataclass(frozen=True)
-class Form(FormBody):
-    """An adopted form (``has_base``) is the resulting form; the snapshot of its base is not read."""
-
-    path: Path
 
     @property
     def main_attribute(self) -> FormAttribute | None:
@@ -118,6 +115,13 @@ class Form(FormBody):
 
     def command(self, name: str) -> FormCommand | None:
         return _named(iter(self.commands), name)
+
+
+@dataclass(frozen=True)
+class Form(FormBody):
+    """An adopted form (``has_base``) is the resulting form; the snapshot of its base is not read."""
+
+    path: Path
 
 
 def _named(candidates: Iterator[Named], name: str) -> Named | None:

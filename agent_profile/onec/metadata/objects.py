@@ -14,6 +14,7 @@ from agent_profile.onec.metadata.rights import Rights, read_rights
 from agent_profile.onec.metadata.standard import Field, standard_attributes
 from agent_profile.onec.metadata.xmlfile import integer
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.generated_types import Steps
 from agent_profile.onec.schema.kinds import Kind, ModuleKind
 from agent_profile.onec.schema.types import TypeDescription
 
@@ -74,6 +75,10 @@ class MetaObject:
     def full_name(self) -> str:
         own = f"{self.kind.english}.{self.name}"
         return f"{self.parent.full_name}.{own}" if self.parent else own
+
+    @property
+    def steps(self) -> Steps:
+        return (*(self.parent.steps if self.parent else ()), (self.kind, self.name))
 
     @property
     def russian_name(self) -> str:
@@ -237,6 +242,14 @@ class MetaObject:
     def part(self, source: Record | Listed) -> "MetaObject":
         parent = None if self.kind is kinds.CONFIGURATION else self
         return MetaObject(self.container, parent, source, self.path if isinstance(source, Record) else None)
+
+    @property
+    def fields(self) -> "tuple[MetaObject, ...]":
+        """Its own parts that hold data, and its tabular sections."""
+        return tuple(part for kind in kinds.FIELD_KINDS for part in self.children(kind))
+
+    def field(self, name: str) -> "MetaObject | None":
+        return next((part for kind in kinds.FIELD_KINDS if (part := self.child(name, kind))), None)
 
     @property
     def attributes(self) -> "tuple[MetaObject, ...]":

@@ -41,7 +41,10 @@ class Predefined:
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """``predefined`` is filled for EDT alone: Designer keeps those items in another file."""
+    """``predefined`` is filled for EDT alone: Designer keeps those items in another file.
+
+    ``added_types`` are those of its ``Type`` that an extension adds to an adopted item.
+    """
 
     kind: Kind
     name: str
@@ -54,6 +57,7 @@ class Record:
     predefined: tuple[Predefined, ...] = ()
     format_version: str = ""
     readable: bool = True
+    added_types: TypeDescription | None = None
 
     @cached_property
     def by_kind(self) -> "Mapping[Kind, Mapping[str, Record | Listed]]":

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.schema.standard_attributes import ACCOUNT_TYPE, RUSSIAN_NAMES
 from agent_profile.onec.schema.types import TypeDescription, TypeName, single
 
 if TYPE_CHECKING:
@@ -27,6 +27,7 @@ class Field:
 
 
 _BOOLEAN, _DATE, _NUMBER, _STRING = single("Boolean"), single("Date"), single("Number"), single("String")
+_SPELLINGS = {fold(name) for name in (*RUSSIAN_NAMES, *RUSSIAN_NAMES.values(), ACCOUNT_TYPE)}
 _ANY_DOCUMENT = single("DocumentRef")
 
 # An attribute's English name, its type, and whether the object's properties call for it.
@@ -35,14 +36,24 @@ _Candidates = Iterator[tuple[str, TypeDescription, bool]]
 
 def standard_attributes(owner: "MetaObject") -> tuple[Field, ...]:
     """Every attribute that the kind can have, if the object's properties are not all known."""
+    return tuple(field for field, present in _fields(owner) if present or not owner.complete)
+
+
+def find_standard_attribute(owner: "MetaObject", word: str) -> Field | None:
+    """Among all that the kind can have: XML may go on naming one that the object's properties have turned off."""
+    if fold(word) not in _SPELLINGS:
+        return None
+    fields = [field for field, _ in _fields(owner)]
+    if owner.kind is kinds.TABULAR_SECTION and owner.top.kind.is_reference:
+        fields.append(Field(RUSSIAN_NAMES["Ref"], "Ref", _own_reference(owner.top)))
+    return next((field for field in fields if field.is_named(word)), None)
+
+
+def _fields(owner: "MetaObject") -> Iterator[tuple[Field, bool]]:
     candidates = _CANDIDATES.get(owner.kind)
-    if candidates is None:
-        return ()
-    return tuple(
-        Field("Вид" if (name, owner.kind) == ("Type", kinds.CHART_OF_ACCOUNTS) else RUSSIAN_NAMES[name], name, of_type)
-        for name, of_type, present in candidates(owner)
-        if present or not owner.complete
-    )
+    for name, of_type, present in candidates(owner) if candidates else ():
+        is_account_type = (name, owner.kind) == ("Type", kinds.CHART_OF_ACCOUNTS)
+        yield Field(ACCOUNT_TYPE if is_account_type else RUSSIAN_NAMES[name], name, of_type), present
 
 
 def _own_reference(owner: "MetaObject") -> TypeDescription:

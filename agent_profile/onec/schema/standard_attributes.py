@@ -47,3 +47,5 @@ RUSSIAN_NAMES = {
     "EndOfBasePeriod": "БазовыйПериодКонец",
     "RecalculationObject": "ОбъектПерерасчета",
 }
+ACCOUNT_TYPE = "Вид"
+"""What a chart of accounts calls its ``Type``."""

@@ -12,7 +12,7 @@ from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import PURPOSES, create_extension
 from agent_profile.onec.editing.extensions.dependencies import adopt_predefined, control_standard_attribute
 from agent_profile.onec.editing.extensions.interception import Target
-from agent_profile.onec.editing.forms.body import FORM_KINDS, FormBody
+from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.references import standard_name
@@ -102,7 +102,7 @@ def _adopt_one(dump: Dump, base: Dump, name: str, with_parts: bool) -> str:
     *above, last = name_words(name)
     holder = base.find(".".join(above)) if original is None and above else None
     if holder and holder.kind in FORM_KINDS:
-        body = FormBody(adopt(dump, holder))
+        body = EditableForm(adopt(dump, holder))
         if member := form_adoption.adopt_attribute(body, last) or form_adoption.adopt_command(body, last):
             return f"{holder.russian_name}.{member.get('name')}"
     if holder and adopt_predefined(dump, holder, last):
@@ -112,8 +112,8 @@ def _adopt_one(dump: Dump, base: Dump, name: str, with_parts: bool) -> str:
         return f"{holder.russian_name}.{last}"
     original = original or base.require(name)
     item = adopt(dump, original)
-    if with_parts and item.kind in FORM_KINDS and (main := FormBody(original).main_attribute):
-        form_adoption.adopt_attribute(FormBody(item), main.get("name"))
+    if with_parts and item.kind in FORM_KINDS and (main := EditableForm(original).main_attribute):
+        form_adoption.adopt_attribute(EditableForm(item), main.get("name"))
     pending = [original] if with_parts else []
     while pending:
         parts = [part for part in pending.pop().children() if part.kind in _DATA_PARTS]

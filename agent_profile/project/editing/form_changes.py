@@ -8,16 +8,17 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import shorthand
 from agent_profile.onec.editing.extensions.form_adoption import adopt_command
-from agent_profile.onec.editing.forms import controls, data_paths, handlers, members, removal
-from agent_profile.onec.editing.forms.body import FORM_KINDS, FormBody, listing
+from agent_profile.onec.editing.forms import controls, handlers, members, removal, typed_paths
+from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm, listing
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, move_item, remove_with_empty_list
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, set_properties
-from agent_profile.onec.editing.xml_file import Element
+from agent_profile.onec.metadata.data_paths import path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import name_words
+from agent_profile.onec.syntax.xml.tree import Element
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
 
@@ -47,7 +48,7 @@ def in_form(
     editor: Editor,
     name: str,
     extension: str,
-    work: Callable[[FormBody], Iterable[Element | str]],
+    work: Callable[[EditableForm], Iterable[Element | str]],
     read_file: Callable[[str], bytes],
 ) -> Text:
     """Open a form where it may be changed, adopting it if need be. ``work`` returns what it touched."""
@@ -58,7 +59,7 @@ def in_form(
         if len(forms) != 1:
             raise UserError(phrase("forms.which_form", name=form.russian_name, known=listing(forms)))
         form = dump.require(forms[0])
-    body = FormBody(dump.use(form) if form.kind in FORM_KINDS else form, read_file)
+    body = EditableForm(dump.use(form) if form.kind in FORM_KINDS else form, read_file)
     names = [one if isinstance(one, str) else one.get("name") or body.form.name for one in work(body)]
     return phrase("editing.placed_parts", owner=placed(body.form), names=", ".join(dict.fromkeys(names)))
 
@@ -75,7 +76,7 @@ def extension_owning(editor: Editor, form: str, paths: Sequence[str]) -> str:
     return ""
 
 
-def add_fields(body: FormBody, paths: Sequence[str], control: Control) -> list[Element]:
+def add_fields(body: EditableForm, paths: Sequence[str], control: Control) -> list[Element]:
     if not paths or (control.name and len(paths) > 1):
         raise UserError(phrase("forms.one_name" if paths else "forms.nothing_given"))
     added: list[Element] = []
@@ -86,18 +87,18 @@ def add_fields(body: FormBody, paths: Sequence[str], control: Control) -> list[E
     return added
 
 
-def add_attributes(body: FormBody, lines: Sequence[str], are_parameters: bool) -> list[Element]:
+def add_attributes(body: EditableForm, lines: Sequence[str], are_parameters: bool) -> list[Element]:
     if not lines:
         raise UserError(phrase("forms.nothing_given"))
     add = members.add_parameter if are_parameters else members.add_attribute
     return [add(body, *shorthand.named_settings(line, "Type")) for line in lines]
 
 
-def add_handler(body: FormBody, event: str, stub: Stub) -> str:
+def add_handler(body: EditableForm, event: str, stub: Stub) -> str:
     return handlers.add_handler(body, *_event(body, event), stub)
 
 
-def change(body: FormBody, name: str, given: Mapping[str, object], place: Place) -> Element:
+def change(body: EditableForm, name: str, given: Mapping[str, object], place: Place) -> Element:
     if not given and not place:
         raise UserError(phrase("forms.nothing_given"))
     found = _parts(body, name) if name.strip() else {"": body.root}
@@ -107,8 +108,7 @@ def change(body: FormBody, name: str, given: Mapping[str, object], place: Place)
     if place and word != "Элемент":
         raise UserError(phrase("forms.only_items_move"))
     if word == "Реквизит":
-        source = bind(body, _bare(name))[-1].source
-        element = source if isinstance(source, Element) else element
+        element = typed_paths.declaration(body, bind(body, _bare(name))[-1]) or element
         members.change_attribute(body, element, given)
         return element
     element = (adopt_command(body, element.get("name")) if word == "Команда" else None) or element
@@ -116,7 +116,7 @@ def change(body: FormBody, name: str, given: Mapping[str, object], place: Place)
     return move_item(body, element, place) if place else element
 
 
-def remove(body: FormBody, names: Sequence[str]) -> Sequence[str]:
+def remove(body: EditableForm, names: Sequence[str]) -> Sequence[str]:
     """Items go first, so that one request can remove a field and the attribute that it shows."""
     if not names:
         raise UserError(phrase("forms.nothing_given"))
@@ -131,7 +131,7 @@ def remove(body: FormBody, names: Sequence[str]) -> Sequence[str]:
         elif word == "Элемент":
             removal.remove_item(body, element)
         elif word == "Реквизит":
-            removal.remove_attribute(body, element, data_paths.path_text(data_paths.resolve(body, _bare(name))))
+            removal.remove_attribute(body, element, path_text(typed_paths.resolve(body, _bare(name))))
         elif word == "Команда":
             removal.remove_command(body, element)
         else:
@@ -143,7 +143,7 @@ def _holders(editor: Editor, name: str) -> list[str]:
     return [] if editor.find(name) else [".".join(name_words(name)[:2])]
 
 
-def _event(body: FormBody, name: str) -> tuple[Element, str]:
+def _event(body: EditableForm, name: str) -> tuple[Element, str]:
     item, _, event = name.strip().rpartition(".")
     is_form = not item or (fold(item) in ("форма", "form") and body.item(item) is None)
     return body.root if is_form else body.require_item(item), event
@@ -158,21 +158,21 @@ def _bare(name: str) -> str:
     return name.strip().partition(".")[2] if _kind_word(name) else name.strip()
 
 
-def _parts(body: FormBody, name: str) -> dict[str, Element]:
+def _parts(body: EditableForm, name: str) -> dict[str, Element]:
     """What a name may mean, an item before its namesakes."""
     word, bare = _kind_word(name), _bare(name)
-    steps = data_paths.try_resolve(body, bare) if word in ("", "Реквизит") else []
+    segments = typed_paths.try_resolve(body, bare) if word in ("", "Реквизит") else []
     commands = (layer.member("Commands", bare) for layer in (body, body.original) if layer)
     found = {
         "Элемент": body.item(bare),
-        "Реквизит": steps[-1].source if steps else None,
+        "Реквизит": typed_paths.declaration(body, segments[-1]) if segments else None,
         "Команда": next(filter(None, commands), None),
         "Параметр": body.member("Parameters", bare),
     }
-    return {kind: one for kind, one in found.items() if isinstance(one, Element) and word in ("", kind)}
+    return {kind: one for kind, one in found.items() if one and word in ("", kind)}
 
 
-def _no_part(body: FormBody, name: str) -> UserError:
+def _no_part(body: EditableForm, name: str) -> UserError:
     known = [one.get("name") for one in (*body.items.values(), *body.members("Attributes"), *body.members("Commands"))]
     similar = listing(closest(_bare(name), known))
     return UserError(phrase("forms.no_part", form=body.form.russian_name, name=name, similar=similar))

@@ -12,9 +12,9 @@ from agent_profile.tools.context import Context
 from agent_profile.tools.editing.drafting import edit
 
 if TYPE_CHECKING:
-    from agent_profile.onec.editing.forms.body import FormBody
+    from agent_profile.onec.editing.forms.body import EditableForm
     from agent_profile.onec.editing.forms.controls import Control
-    from agent_profile.onec.editing.xml_file import Element
+    from agent_profile.onec.syntax.xml.tree import Element
     from agent_profile.project.editing.editor import Editor
 
 FORMS = Group("forms", "view, create, change managed forms")
@@ -49,7 +49,7 @@ async def edit_form(
     context: Context,
     form: str,
     extension: str,
-    work: "Callable[[FormBody], Iterable[Element | str]]",
+    work: "Callable[[EditableForm], Iterable[Element | str]]",
     *,
     showing: Sequence[str] = (),
     risky: bool = False,

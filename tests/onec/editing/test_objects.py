@@ -91,8 +91,8 @@ def test_the_prefix_and_the_marker_go_on_what_is_added_to_others_objects(root_fi
     field = add(dump, "Справочник.Товары.Реквизит.Бренд", Тип="СправочникСсылка.Бренды")
     later = add(dump, "Справочник.Бренды.Реквизит.Страна", Тип="Строка(50)")
     assert [one.name for one in (brands, *brands.children(), field)] == ["Пр_Бренды", "Сайт", later.name, "Пр_Бренд"]
-    assert field.text("Type/Type") == "cfg:CatalogRef.Пр_Бренды"
-    assert (field.text("Comment"), field.text("Synonym/item/content")) == ("Ромашка; Иванов", "Бренд")
+    assert field.properties.value("Type/Type") == "cfg:CatalogRef.Пр_Бренды"
+    assert (field.text("Comment"), field.text("Synonym")) == ("Ромашка; Иванов", "Бренд")
     assert add(dump, "Справочник.Бренды").uuid == brands.uuid
 
     module = dump.require("ОбщийМодуль.Продажи").module_path()

@@ -13,9 +13,9 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.objects import Definition
 from agent_profile.onec.editing.rights import rights_file, set_rights
 from agent_profile.onec.editing.type_xml import type_node
-from agent_profile.onec.editing.xml_nodes import Node, node, typed
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.syntax.xml.nodes import Node, node, typed
 from tests.support.dumps import add, contents, definition, empty_extension, save, trade_configuration
 
 

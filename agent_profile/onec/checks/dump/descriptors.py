@@ -40,7 +40,7 @@ def check(source: Source, location: Location) -> Iterator[Finding]:
             entry = f"<{described.kind.english}>{described.name}</{described.kind.english}>"
             message = phrase("dump.unregistered", name=described.russian_name, entry=entry, file=holder.path.name)
             yield report(source, "unregistered-object", element, message)
-    yield from _Descriptor(source, described).check(element, _steps(described))
+    yield from _Descriptor(source, described).check(element, described.steps)
     yield from references.check(source, location.container, [element], references.IN_DESCRIPTORS)
 
 
@@ -61,10 +61,6 @@ def is_leftover(described: MetaObject) -> bool:
     if container.is_external:
         return described.path not in container.files.overlay
     return version_numbers(described.record.format_version) < version_numbers(container.format_version)
-
-
-def _steps(described: MetaObject) -> Steps:
-    return (*(_steps(described.parent) if described.parent else ()), (described.kind, described.name))
 
 
 class _Descriptor:

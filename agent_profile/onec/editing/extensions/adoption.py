@@ -7,10 +7,10 @@ from agent_profile.onec.editing.extensions.dependencies import adopt_mentioned
 from agent_profile.onec.editing.extensions.form_adoption import adopt_form_body
 from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.type_xml import type_node, type_of
-from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.layouts import MEMBER_ORDER
+from agent_profile.onec.syntax.xml.nodes import Node, node
 
 # Formats before this one put ObjectBelonging after the name and the comment.
 BELONGING_FIRST_SINCE = (2, 13)
@@ -101,7 +101,7 @@ def _copy(dump: Dump, original: Item, name: str) -> Node | None:
     written = original.properties.find(name)
     if written is None or name != "Type":
         return written.to_node() if written else None
-    description = type_of(written)
+    description = original.model.type
     is_composite = len(description.entries) > 1
     if is_composite and original.kind is kinds.DEFINED_TYPE:
         return Node("Type")

@@ -6,9 +6,9 @@ from agent_profile.onec.editing import objects
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions.adoption import BELONGING_FIRST_SINCE, adopt
 from agent_profile.onec.editing.identity import contained_object, new_uuid
-from agent_profile.onec.editing.xml_nodes import Node, descriptor, localized, node, typed
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import identifier, metadata_name, synonym_for
+from agent_profile.onec.syntax.xml.nodes import Node, descriptor, localized, node, typed
 
 PURPOSES = {"Customization": "Адаптация", "AddOn": "Дополнение", "Patch": "Исправление"}
 

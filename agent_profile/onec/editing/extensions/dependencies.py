@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _FULL_NAME = re.compile(r"[A-Za-z]+(?:\.\w+)+")
 _QUERY_NAME = re.compile(r"(?=\b(\w+)\.(\w+))")

@@ -14,18 +14,17 @@ from agent_profile.onec.editing.extensions.dependencies import (
     adopt_query_sources,
     control_standard_attribute,
 )
-from agent_profile.onec.editing.forms import data_paths
-from agent_profile.onec.editing.forms.body import FormBody, Section, items_of, section_of
-from agent_profile.onec.editing.forms.data_paths import Step
+from agent_profile.onec.editing.forms import typed_paths
+from agent_profile.onec.editing.forms.body import EditableForm, Section, items_of, section_of
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.metadata.data_paths import Meaning, Segment
+from agent_profile.onec.schema.forms.data import ATTRIBUTE_SLOTS
 from agent_profile.onec.schema.forms.elements import ORDER, SINCE
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _LEFT_BEHIND = ("Events", "Attributes", "Commands", "Parameters", "CommandInterface")
 _LINKS = ("ChoiceParameterLinks", "TypeLink")
-# Properties of the form itself that name one of its attributes.
-_ATTRIBUTE_SLOTS = ("ReportResult", "DetailsData", "VariantAppearance")
 # What a list's form can exclude before the list is adopted. Its other standard commands come with the list.
 _OWN_COMMANDS = """Abort Cancel Close CustomizeForm Help Ignore No OK OpenFromMainServer OpenFromStandaloneServer
     RestoreValues Retry SaveValues Yes"""
@@ -39,8 +38,8 @@ _STANDARD_IDS = {
 
 
 def adopt_form_body(form: Item, original: Item) -> None:
-    dump, source = form.dump, FormBody(original)
-    kept = [part for part in source.root.children if part.local not in (*_LEFT_BEHIND, *_ATTRIBUTE_SLOTS)]
+    dump, source = form.dump, EditableForm(original)
+    kept = [part for part in source.root.children if part.local not in (*_LEFT_BEHIND, *ATTRIBUTE_SLOTS)]
     parts = [*(_unbound(source, part) for part in kept), Node("Attributes")]
     if source.main_attribute and source.main_attribute.value("Type/Type") == "cfg:DynamicList":
         parts = _without_list_commands(parts)
@@ -52,11 +51,11 @@ def adopt_form_body(form: Item, original: Item) -> None:
     dump.write_xml(form.content_path("Form.xml"), node("Form", *parts, snapshot, attributes=declared))
     form.mark_state("Form")
     adopt_mentioned(dump, snapshot)
-    if original.top.properties.find_all("Owners/Item"):
+    if original.top.model.references("Owners"):
         control_standard_attribute(dump, original.top, "Owner")
 
 
-def adopt_attribute(body: FormBody, name: str) -> Element | None:
+def adopt_attribute(body: EditableForm, name: str) -> Element | None:
     """The form's attribute of that name, adopted first if only the original has it."""
     original = body.original.member("Attributes", name) if body.original else None
     if (existing := body.member("Attributes", name)) or body.original is None or original is None:
@@ -64,7 +63,7 @@ def adopt_attribute(body: FormBody, name: str) -> Element | None:
     copy = _copied_member(body, "Attributes", original, ("FunctionalOptions", "View", "Edit"))
     for written in copy.walk():
         if written.local == "Field" or written.get("table"):
-            adopt_path(body.dump, data_paths.try_resolve(body.original, written.get("table") or written.text))
+            adopt_path(body.dump, typed_paths.try_resolve(body.original, written.get("table") or written.text))
     adopt_query_sources(body.dump, original.value("Settings/QueryText"))
     if original.value("MainAttribute") == "true":
         _restore_form_commands(body, body.original)
@@ -72,7 +71,7 @@ def adopt_attribute(body: FormBody, name: str) -> Element | None:
         for part in theirs.children:
             is_path = part.local.endswith("DataPath")
             if is_path and _root_name(body.original, part.text) == fold(original.get("name")):
-                adopt_path(body.dump, data_paths.try_resolve(body.original, part.text))
+                adopt_path(body.dump, typed_paths.try_resolve(body.original, part.text))
                 _restore(ours, part)
                 if theirs.local == "Table" and (excluded := theirs.find("CommandSet")):
                     _restore(ours, excluded)
@@ -80,7 +79,7 @@ def adopt_attribute(body: FormBody, name: str) -> Element | None:
     return copy
 
 
-def adopt_command(body: FormBody, name: str) -> Element | None:
+def adopt_command(body: EditableForm, name: str) -> Element | None:
     """The form's command of that name, adopted first if only the original has it."""
     original = body.original.member("Commands", name) if body.original else None
     if (existing := body.member("Commands", name)) or original is None:
@@ -92,16 +91,18 @@ def adopt_command(body: FormBody, name: str) -> Element | None:
     return copy
 
 
-def adopt_path(dump: Dump, steps: list[Step]) -> None:
+def adopt_path(dump: Dump, segments: list[Segment]) -> None:
     """The metadata that a data path goes through."""
-    for step in steps if dump.is_extension else ():
-        if isinstance(step.source, Item):
-            dump.use(step.source)
-        elif step.standard_of and step.standard_of.dump is not dump:
-            control_standard_attribute(dump, step.standard_of, step.name)
+    for segment in segments if dump.is_extension else ():
+        if segment.part:
+            dump.use(segment.part.full_name)
+        elif segment.meaning is Meaning.STANDARD_ATTRIBUTE and segment.owner:
+            original = dump.base.find(segment.owner.full_name) if dump.base else None
+            if original:
+                control_standard_attribute(dump, original, segment.place[-1])
 
 
-def _unbound(source: FormBody, element: Element) -> Node:
+def _unbound(source: EditableForm, element: Element) -> Node:
     """A copy that names no attribute, command or handler."""
     copy = Node(element.tag, element.attributes, element.text)
     for part in element.children:
@@ -123,7 +124,7 @@ def _without_list_commands(parts: list[Node]) -> list[Node]:
     return [part for part in parts if part.tag != "CommandSet" or part.children]
 
 
-def _restore_form_commands(body: FormBody, source: FormBody) -> None:
+def _restore_form_commands(body: EditableForm, source: EditableForm) -> None:
     """Whatever the extension itself has excluded or brought back stays so."""
     theirs = {one.text for one in source.root.find_all("CommandSet/ExcludedCommand")}
     layers = [body.root, *([body.snapshot] if body.snapshot else [])]
@@ -140,7 +141,7 @@ def _is_left_behind(holder: Element, part: Element) -> bool:
     return is_file or part.local.endswith("DataPath") or part.local in ("Events", dropped.get(holder.local))
 
 
-def _numbered_links(source: FormBody, links: Element) -> list[Node]:
+def _numbered_links(source: EditableForm, links: Element) -> list[Node]:
     """A link to an attribute that is not adopted is written by ids. Without it in both parts, the original's holds."""
     copy = links.to_node()
     for part in copy.walk():
@@ -151,31 +152,32 @@ def _numbered_links(source: FormBody, links: Element) -> list[Node]:
     return [copy]
 
 
-def _numbered_path(source: FormBody, path: str) -> str:
+def _numbered_path(source: EditableForm, path: str) -> str:
     if path[:1].isdecimal():
         return path
     ids = []
-    for step in data_paths.try_resolve(source, path):
-        if step.name.startswith("Items."):
-            ids.append(f"{source.require_item(step.name.split('.')[1]).get('id')}:{_ITEM_CLASS}")
-        elif isinstance(step.source, Element):
-            is_added = step.source.parent is not None and step.source.parent.local == "AdditionalColumns"
-            ids.append(step.source.get("id") + (f":{_ADDED_COLUMN_CLASS}" if is_added else ""))
-        elif step.source:
-            ids.append(f"0:{step.source.uuid}")
-        elif step.standard_of and (number := _STANDARD_IDS.get(step.standard_of.kind.english, {}).get(step.name)):
+    for segment in typed_paths.try_resolve(source, path):
+        standard_ids = _STANDARD_IDS.get(segment.owner.kind.english, {}) if segment.owner else {}
+        if segment.item:
+            ids.append(f"{source.require_item(segment.item).get('id')}:{_ITEM_CLASS}")
+        elif declared := typed_paths.declaration(source, segment):
+            is_added = declared.parent is not None and declared.parent.local == "AdditionalColumns"
+            ids.append(declared.get("id") + (f":{_ADDED_COLUMN_CLASS}" if is_added else ""))
+        elif segment.part:
+            ids.append(f"0:{segment.part.uuid}")
+        elif number := standard_ids.get(segment.name):
             ids.append(str(number))
         else:
             return ""
     return "/".join(ids)
 
 
-def _restore_links(source: FormBody, theirs: Element, ours: Element, attribute: str, dump: Dump) -> None:
+def _restore_links(source: EditableForm, theirs: Element, ours: Element, attribute: str, dump: Dump) -> None:
     for tag in _LINKS:
         paths = [[one for one in holder.walk() if one.local == "DataPath"] for holder in _both(theirs, ours, tag)]
         for written, numbered in zip(*paths, strict=False):
             if _root_name(source, written.text) == attribute and numbered.text == _numbered_path(source, written.text):
-                adopt_path(dump, data_paths.try_resolve(source, written.text))
+                adopt_path(dump, typed_paths.try_resolve(source, written.text))
                 numbered.set_text(written.text)
 
 
@@ -184,7 +186,7 @@ def _both(theirs: Element, ours: Element, tag: str) -> list[Element]:
     return found if len(found) == 2 else []
 
 
-def _copied_member(body: FormBody, section: Section, original: Element, without: tuple[str, ...]) -> Element:
+def _copied_member(body: EditableForm, section: Section, original: Element, without: tuple[str, ...]) -> Element:
     copy = original.to_node()
     copy.attributes["id"] = str(body.next_member_id(section))
     for part in copy.walk():
@@ -198,7 +200,7 @@ def _copied_member(body: FormBody, section: Section, original: Element, without:
     return section_of(body.root, section).insert_ordered(copy, order)
 
 
-def _pairs(body: FormBody) -> Iterator[tuple[Element, Element]]:
+def _pairs(body: EditableForm) -> Iterator[tuple[Element, Element]]:
     """Each item of the original with its copies, in the form and in the snapshot."""
     if body.original and body.snapshot:
         for ours in [*items_of(body.root), *items_of(body.snapshot)]:
@@ -212,7 +214,5 @@ def _restore(ours: Element, part: Element) -> None:
         ours.put(part.to_node(), [sibling.local for sibling in part.parent.children])
 
 
-def _root_name(source: FormBody, path: str) -> str:
-    words = path.removeprefix("~").split(".")
-    table = source.item(words[1]) if words[0] == "Items" and len(words) > 1 else None
-    return fold(table.value("DataPath").partition(".")[0] if table else words[0])
+def _root_name(source: EditableForm, path: str) -> str:
+    return fold(next(source.data_paths().follow(path)).place[0])

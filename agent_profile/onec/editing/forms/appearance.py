@@ -3,10 +3,9 @@
 from collections.abc import Mapping
 
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.forms import conditions, data_paths, looks
-from agent_profile.onec.editing.forms.body import FormBody, section_of
-from agent_profile.onec.editing.xml_nodes import Node, node, typed
-from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
+from agent_profile.onec.editing.forms import conditions, looks, typed_paths
+from agent_profile.onec.editing.forms.body import EditableForm, section_of
+from agent_profile.onec.syntax.xml.nodes import Node, node, typed
 
 _PARAMETERS = {
     "BackColor": "ЦветФона",
@@ -25,7 +24,7 @@ _PARAMETERS = {
 _ALIGNMENTS = {"Auto": "Авто", "Left": "Лево", "Center": "Центр", "Right": "Право"}
 
 
-def add_appearance(body: FormBody, label: str, value: object) -> None:
+def add_appearance(body: EditableForm, label: str, value: object) -> None:
     """Adds the rules that the form lacks. No value takes all of them away."""
     attributes = section_of(body.root, "Attributes")
     rules = [_rule(body, label, one) for one in arguments.listed(value)]
@@ -37,7 +36,7 @@ def add_appearance(body: FormBody, label: str, value: object) -> None:
             holder.insert_ordered(rule, ("item", "viewMode", "userSettingID"))
 
 
-def _rule(body: FormBody, label: str, entry: object) -> Node:
+def _rule(body: EditableForm, label: str, entry: object) -> Node:
     given = arguments.record(label, entry, ["items", "appearance"], ["when", "title", "use"])
     items = [body.require_item(str(name)).get("name") for name in arguments.listed(given["items"])]
     if not isinstance(given["appearance"], Mapping):
@@ -52,14 +51,13 @@ def _rule(body: FormBody, label: str, entry: object) -> Node:
     )
 
 
-def _field(body: FormBody, path: object) -> str:
+def _field(body: EditableForm, path: object) -> str:
     """Unlike an item's data path, it has standard attributes in the configuration's script."""
-    steps = data_paths.resolve(body, str(path))
-    is_russian = not body.dump.english
-    return ".".join(RUSSIAN_NAMES[step.name] if step.standard_of and is_russian else step.name for step in steps)
+    segments = typed_paths.resolve(body, str(path))
+    return ".".join(segment.name if body.dump.english else segment.russian_name for segment in segments)
 
 
-def _parameter(body: FormBody, label: str, word: object, said: object) -> Node:
+def _parameter(body: EditableForm, label: str, word: object, said: object) -> Node:
     name, tag = arguments.choice(label, word, _PARAMETERS), "dcscor:value"
     is_record = isinstance(said, Mapping) and "value" in said
     given = arguments.record(label, said if is_record else {"value": said}, ["value"], ["use"])

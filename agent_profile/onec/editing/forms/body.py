@@ -1,6 +1,6 @@
 """The ``Form.xml`` of one form, open for editing."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property
 from typing import Literal
 
@@ -9,9 +9,12 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_file import Element
+from agent_profile.onec.metadata.data_paths import DataPaths
+from agent_profile.onec.metadata.forms import FormAttribute
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import identifier, with_prefix
+from agent_profile.onec.schema.types import TypeDescription
+from agent_profile.onec.syntax.xml.tree import Element
 
 Section = Literal["Attributes", "Commands", "Parameters"]
 
@@ -22,7 +25,7 @@ FIRST_EXTENSION_ID = 1_000_000
 _NOT_ITEMS = ("Attributes", "Commands", "Parameters", "CommandInterface", "BaseForm")
 
 
-class FormBody:
+class EditableForm:
     """An adopted form holds the resulting form, then ``snapshot``: the original as it was when it was adopted.
 
     ``read_file`` gives the bytes of a picture's file, from its path as the user typed it.
@@ -38,12 +41,13 @@ class FormBody:
         self.dump = form.dump
         self.root = self.dump.draft.xml(form.content_path("Form.xml")).root
         self.snapshot = self.root.find("BaseForm")
+        self._read: tuple[tuple[Element | None, int], tuple[FormAttribute, ...]] = (None, 0), ()
 
     @cached_property
-    def original(self) -> "FormBody | None":
+    def original(self) -> "EditableForm | None":
         """The form of the main configuration that this one extends, if the project has it."""
         found = self.dump.base.find(self.form.full_name) if self.snapshot and self.dump.base else None
-        return FormBody(found) if found else None
+        return EditableForm(found) if found else None
 
     @cached_property
     def prefix(self) -> str:
@@ -56,6 +60,27 @@ class FormBody:
     def items(self) -> dict[str, Element]:
         """By folded name, with their tooltips, menus and command bars."""
         return {fold(item.get("name")): item for item in items_of(self.root)}
+
+    @property
+    def attributes(self) -> tuple[FormAttribute, ...]:
+        """As the model reads them. Most changes are to items, and a large form is not read again after those."""
+        section = self.root.find("Attributes")
+        state = section, section.revision if section else 0
+        if state != self._read[0]:
+            described = self.form.model.form
+            self._read = state, described.attributes if described else ()
+        return self._read[1]
+
+    def data_paths(self) -> DataPaths:
+        """For the form and the metadata as they are at this moment."""
+        attributes = (*self.attributes, *(self.original.attributes if self.original else ()))
+        return DataPaths(self.dump.scope, attributes, self.shown_by, _query_columns, self.dump.prefix)
+
+    def shown_by(self, name: str) -> str:
+        """An item's data path. An adopted item has none until its attribute is adopted, and then the original tells."""
+        item = self.item(name)
+        path = item.value("DataPath") if item else ""
+        return path or (self.original.shown_by(name) if self.original else "")
 
     def new_name(self, name: str) -> str:
         return with_prefix(identifier(name), self.prefix)
@@ -99,6 +124,12 @@ class FormBody:
     def next_item_id(self) -> int:
         layers = [self.items.values(), items_of(self.snapshot) if self.snapshot else ()]
         return max([0, *(id_of(item) for layer in layers for item in layer)]) + 1
+
+
+def _query_columns(query: str) -> Mapping[str, TypeDescription]:
+    from agent_profile.onec.semantic.xml.list_columns import list_columns  # Slow to import, and few edits need it.
+
+    return list_columns(None, query)
 
 
 def section_of(root: Element, name: str) -> Element:

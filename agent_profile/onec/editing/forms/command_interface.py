@@ -7,13 +7,13 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.standard_commands import configuration_command, standard_command
 from agent_profile.onec.editing.values import encode
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.schema.properties import PROPERTIES
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _PANELS = {"NavigationPanel": "ПанельНавигации", "CommandBar": "КоманднаяПанель"}
 _ENTRY = ("panel", "visible", "group", "index", "attribute", "added")
@@ -33,7 +33,7 @@ def visibility(dump: Dump, tag: str, label: str, value: object) -> Node | None:
     return None if common and not roles else node(tag, node("xr:Common", common), *roles)
 
 
-def command_interface(body: FormBody, label: str, value: object, old: Element | None) -> Node | None:
+def command_interface(body: EditableForm, label: str, value: object, old: Element | None) -> Node | None:
     """``{"ОбщаяКоманда.X": false}``, or a list of records. The commands that are not named keep their entries."""
     entries = value if isinstance(value, list) else None
     if isinstance(value, Mapping):
@@ -57,7 +57,7 @@ def _key(item: Node) -> list[Node | None]:
     return [item.child(tag) for tag in ("Command", "Type", "Attribute")]
 
 
-def _entry(body: FormBody, label: str, given: Mapping[str, object]) -> tuple[str, Node]:
+def _entry(body: EditableForm, label: str, given: Mapping[str, object]) -> tuple[str, Node]:
     dump, command = body.dump, _command(body, arguments.text(label, given["command"]))
     group = encode(body.form, PROPERTIES["Group"], given["group"], tag="CommandGroup") if given.get("group") else None
     is_set = given.get("visible") is not None
@@ -75,7 +75,7 @@ def _entry(body: FormBody, label: str, given: Mapping[str, object]) -> tuple[str
     return arguments.choice(label, said, _PANELS), item
 
 
-def _command(body: FormBody, name: str) -> str:
+def _command(body: EditableForm, name: str) -> str:
     words = name_words(name)
     if fold(words[0]) not in ("form", "форма"):
         return configuration_command(body.dump, name)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.values import typed_value
-from agent_profile.onec.editing.xml_nodes import Node, localized, node, typed
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.syntax.xml.nodes import Node, localized, node, typed
 
 FieldName = Callable[[object], str]
 
@@ -35,13 +35,13 @@ def entries(value: object, main: str) -> list[object]:
     return [one if isinstance(one, Mapping) else {"name": one} for one in arguments.listed(value)]
 
 
-def conditions(body: FormBody, label: str, value: object, field: FieldName) -> list[Node]:
+def conditions(body: EditableForm, label: str, value: object, field: FieldName) -> list[Node]:
     """``{"Проведен": true}``, or records, of which ``{"any": […]}``, ``all`` and ``not`` are groups."""
     is_one = isinstance(value, Mapping) and ("name" in value or bool(value.keys() & _GROUPS.keys()))
     return [_condition(body, label, one, field) for one in ([value] if is_one else entries(value, "value"))]
 
 
-def value_node(body: FormBody, tag: str, value: object, field: FieldName) -> Node:
+def value_node(body: EditableForm, tag: str, value: object, field: FieldName) -> Node:
     """Data composition names a predefined value as a query does, in the configuration's script."""
     if isinstance(value, Mapping) and value.keys() == {"field"}:
         return typed(tag, "dcscor:Field", field(value["field"]))
@@ -53,7 +53,7 @@ def value_node(body: FormBody, tag: str, value: object, field: FieldName) -> Nod
     return typed(tag, "dcscor:DesignTimeValue", f"{kind}.{owner}.{name}")
 
 
-def local_string(body: FormBody, tag: str, said: object) -> Node:
+def local_string(body: EditableForm, tag: str, said: object) -> Node:
     texts = said if isinstance(said, Mapping) else {body.dump.language: said}
     items = localized(tag, {str(code): arguments.text(tag, text) for code, text in texts.items()}).children
     return typed(tag, "v8:LocalStringType", *items)
@@ -63,7 +63,7 @@ def use(label: str, given: Mapping[str, object], tag: str = "dcsset:use") -> Nod
     return None if arguments.flag(label, given.get("use", True)) else node(tag, False)
 
 
-def _condition(body: FormBody, label: str, entry: object, field: FieldName) -> Node:
+def _condition(body: EditableForm, label: str, entry: object, field: FieldName) -> Node:
     if isinstance(entry, Mapping) and len(entry) == 1 and (word := next(iter(entry))) in _GROUPS:
         inner = conditions(body, label, entry[word], field)
         return typed("dcsset:item", "dcsset:FilterItemGroup", node("dcsset:groupType", _GROUPS[word]), *inner)

@@ -8,17 +8,18 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments, objects
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.forms import controls, data_paths, members
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms import controls, members, typed_paths
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.elements import Place, free_name, insert_item
 from agent_profile.onec.editing.forms.properties import set_properties
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.xml_nodes import Node, namespaces, node
+from agent_profile.onec.metadata.data_paths import path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.layouts import layout_of
 from agent_profile.onec.schema.naming import synonym_for
+from agent_profile.onec.syntax.xml.nodes import Node, namespaces, node
 
 PURPOSES = {
     "Object": "Объекта",
@@ -57,7 +58,7 @@ def create_form(dump: Dump, owner: Item | None, new: NewForm) -> Item:
     form = objects.add(dump, owner, objects.Definition(kind, new.name, {"Synonym": new.synonym} if new.synonym else {}))
     bar = Node("AutoCommandBar", {"name": "FormCommandBar" if dump.english else "ФормаКоманднаяПанель", "id": "-1"})
     dump.write_xml(form.content_path("Form.xml"), node("Form", bar, Node("Attributes"), attributes=_declarations(dump)))
-    body = FormBody(form)
+    body = EditableForm(form)
     body.prefix = ""
     if described and purpose in ("List", "Choice", "FolderChoice"):
         _fill_list(body, described, purpose, new.fields)
@@ -115,7 +116,7 @@ def _make_default(owner: Item, described: Item, form: Item, purpose: str, wanted
         owner.properties.require(slot).set_text(form.full_name)
 
 
-def _fill_object(body: FormBody, owner: Item, purpose: str, fields: Sequence[str] | None) -> None:
+def _fill_object(body: EditableForm, owner: Item, purpose: str, fields: Sequence[str] | None) -> None:
     english, is_stored = body.dump.english, owner.kind not in (*_PROCESSORS, *_REPORTS)
     names = ("Запись", "Record") if purpose == "Record" else ("Отчет", "Report") if owner.kind in _REPORTS else None
     name = (names or ("Объект", "Object"))[english]
@@ -128,29 +129,27 @@ def _fill_object(body: FormBody, owner: Item, purpose: str, fields: Sequence[str
         set_properties(body, body.root, {"AutoTime": "CurrentOrLast", "UsePostingMode": "Auto", "RepostOnWrite": True})
     elif is_stored:
         set_properties(body, body.root, {"WindowOpeningMode": "LockOwnerWindow"})
-    if owner.properties.find("Hierarchical"):
+    if owner.text("Hierarchical"):
         set_properties(body, body.root, {"UseForFoldersAndItems": "Folders" if purpose == "Folder" else "Items"})
-    steps = data_paths.resolve(body, name)
+    data = typed_paths.resolve(body, name)[0]
     if fields is None:
         unused = "ForItem" if purpose == "Folder" else "ForFolder"
-        declared = [one.name for one in data_paths.fields_of(body.dump, owner) if one.text("Use") != unused]
-        fields = [
-            *controls.standard_fields(steps[0]),
-            *(one for one in declared if controls.is_displayable(body, steps, one)),
-        ]
+        parts = data.holder.fields if data.holder else ()
+        declared = [part.name for part in parts if part.text("Use") != unused and controls.is_displayable(part.type)]
+        fields = [*controls.standard_fields(data), *declared]
     _add_fields(body, [f"{name}.{one.strip().removeprefix(f'{name}.')}" for one in fields])
     if owner.kind in _REPORTS:
         _add_report_result(body)
 
 
-def _add_fields(body: FormBody, paths: list[str]) -> None:
+def _add_fields(body: EditableForm, paths: list[str]) -> None:
     """Several tabular sections go onto pages. A section that is named by its columns gets only those."""
     tables: dict[str, list[str] | None] = {}
     for path in paths:
-        steps = data_paths.resolve(body, path)
-        if len(steps) > 1 and steps[1].is_table:
-            table = data_paths.path_text(steps[:2])
-            tables[table] = [*(tables.get(table) or ()), data_paths.path_text(steps)] if len(steps) > 2 else None
+        segments = typed_paths.resolve(body, path)
+        if len(segments) > 1 and segments[1].is_table:
+            table = path_text(segments[:2])
+            tables[table] = [*(tables.get(table) or ()), path_text(segments)] if len(segments) > 2 else None
         else:
             controls.add_field(body, path, Control())
     group_word, pages_word = ("Group", "Pages") if body.dump.english else ("Группа", "Страницы")
@@ -164,7 +163,7 @@ def _add_fields(body: FormBody, paths: list[str]) -> None:
         controls.add_table(body, path, columns, Control(place=place))
 
 
-def _add_report_result(body: FormBody) -> None:
+def _add_report_result(body: EditableForm) -> None:
     result, details = ("Result", "DetailsData") if body.dump.english else ("Результат", "ДанныеРасшифровки")
     members.add_attribute(body, result, {"Type": "ТабличныйДокумент"})
     members.add_attribute(body, details, {"Type": "Строка", "Title": None})
@@ -174,7 +173,7 @@ def _add_report_result(body: FormBody) -> None:
     set_properties(body, body.root, slots | {"CustomSettingsFolder": group})
 
 
-def _settings_group(body: FormBody, stem: str) -> str:
+def _settings_group(body: EditableForm, stem: str) -> str:
     """Where the platform puts the user's quick filters."""
     english = body.dump.english
     title = "User settings group" if english else "Группа пользовательских настроек"
@@ -183,7 +182,7 @@ def _settings_group(body: FormBody, stem: str) -> str:
     return insert_item(body, "UsualGroup", name, Place(), look, {}).get("name")
 
 
-def _fill_list(body: FormBody, owner: Item, purpose: str, fields: Sequence[str] | None) -> None:
+def _fill_list(body: EditableForm, owner: Item, purpose: str, fields: Sequence[str] | None) -> None:
     name = "List" if body.dump.english else "Список"
     members.add_attribute(body, name, {"MainAttribute": True, "MainTable": owner.full_name})
     group = _settings_group(

@@ -7,12 +7,12 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.dependencies import adopt_query_sources
 from agent_profile.onec.editing.forms import conditions
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.type_xml import type_node
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import NAMESPACES, Node, node, typed
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
+from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, node, typed
+from agent_profile.onec.syntax.xml.tree import Element
 
 LIST_PROPERTIES = {
     "MainTable": "ОсновнаяТаблица",
@@ -52,7 +52,7 @@ _VIRTUAL_TABLES = {
 _DIRECTIONS = {"Asc": "Возр", "Desc": "Убыв"}
 
 
-def set_list(body: FormBody, attribute: Element, given: Mapping[str, object]) -> None:
+def set_list(body: EditableForm, attribute: Element, given: Mapping[str, object]) -> None:
     """``given`` has keys of ``LIST_PROPERTIES``. A list of fields, parameters, order or filter replaces the old one."""
     settings = attribute.find("Settings") or attribute.put(_new_settings(), ORDER["Attribute"])
     _set_source(body, settings, given)
@@ -79,7 +79,7 @@ def set_list(body: FormBody, attribute: Element, given: Mapping[str, object]) ->
             _put_items(settings, "filter", conditions.conditions(body, label, value, _path))
 
 
-def _set_source(body: FormBody, settings: Element, given: Mapping[str, object]) -> None:
+def _set_source(body: EditableForm, settings: Element, given: Mapping[str, object]) -> None:
     if table := str(given.get("MainTable") or ""):
         words = name_words(table)
         virtual = [arguments.choice("ОсновнаяТаблица", word, _VIRTUAL_TABLES) for word in words[2:3]]
@@ -125,18 +125,18 @@ def _path(said: object) -> str:
     return path
 
 
-def _title(body: FormBody, said: object) -> Node | None:
+def _title(body: EditableForm, said: object) -> Node | None:
     return conditions.local_string(body, "dcssch:title", said) if said else None
 
 
-def _described(body: FormBody, description: Node) -> Node:
+def _described(body: EditableForm, description: Node) -> Node:
     """Older formats leave the schema's namespace for each element to declare."""
     if "xmlns:dcssch" not in body.root.attributes:
         description.attributes = {"xmlns:dcssch": NAMESPACES["dcssch"], **description.attributes}
     return description
 
 
-def _field(body: FormBody, label: str, entry: object) -> Node:
+def _field(body: EditableForm, label: str, entry: object) -> Node:
     given = arguments.record(label, entry, ["name"], ["title", "table"])
     name = _path(given["name"])
     kind = "NestedDataSet" if arguments.flag(label, given.get("table", False)) else "Field"
@@ -144,7 +144,7 @@ def _field(body: FormBody, label: str, entry: object) -> Node:
     return _described(body, typed("Field", f"dcssch:DataSetField{kind}", *parts))
 
 
-def _parameter(body: FormBody, label: str, entry: object) -> Node:
+def _parameter(body: EditableForm, label: str, entry: object) -> Node:
     given = arguments.record(label, entry, ["name"], ["title", "type", "value", "list", "available"])
     name, is_list = identifier(arguments.text(label, given["name"])), arguments.flag(label, given.get("list", False))
     words = arguments.text(label, given.get("type"))

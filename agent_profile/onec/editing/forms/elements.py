@@ -7,11 +7,11 @@ from itertools import count
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.forms.body import FormBody, holder_of, is_item, table_of
+from agent_profile.onec.editing.forms.body import EditableForm, holder_of, is_item, table_of
 from agent_profile.onec.editing.forms.properties import by_name, set_properties
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.schema.forms.elements import BARS, MAY_HOLD, ORDER, RUSSIAN_KINDS
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _SUFFIXES = {
     "ContextMenu": ("КонтекстноеМеню", "ContextMenu"),
@@ -45,7 +45,7 @@ def is_companion(item: Element) -> bool:
     return item.parent is not None and item.parent.local != "ChildItems"
 
 
-def holder_for(body: FormBody, place: Place, tag: str) -> Element:
+def holder_for(body: EditableForm, place: Place, tag: str) -> Element:
     """The group, table or bar that ``place`` means for an item of that kind."""
     if place.before and place.after:
         raise UserError(phrase("forms.before_and_after"))
@@ -59,7 +59,7 @@ def holder_for(body: FormBody, place: Place, tag: str) -> Element:
 
 
 def insert_item(
-    body: FormBody, tag: str, name: str, place: Place, given: Mapping[str, object], defaults: Mapping[str, object]
+    body: EditableForm, tag: str, name: str, place: Place, given: Mapping[str, object], defaults: Mapping[str, object]
 ) -> Element:
     """An item of that name and kind that is there already only takes the ``given`` properties."""
     if existing := body.item(name):
@@ -76,7 +76,7 @@ def insert_item(
     return item
 
 
-def move_item(body: FormBody, item: Element, place: Place) -> Element:
+def move_item(body: EditableForm, item: Element, place: Place) -> Element:
     holder = holder_for(body, place, item.local)
     neighbour = body.item(place.before or place.after) if place.before or place.after else None
     if is_companion(item) or holder in item.walk() or neighbour is item:
@@ -92,7 +92,7 @@ def move_item(body: FormBody, item: Element, place: Place) -> Element:
     return moved
 
 
-def detach(body: FormBody, item: Element) -> None:
+def detach(body: EditableForm, item: Element) -> None:
     for part in filter(is_item, item.walk()):
         body.items.pop(fold(part.get("name")), None)
     remove_with_empty_list(item)
@@ -114,17 +114,17 @@ def button_type(holder: Element, *, is_link: bool = False) -> str:
     return "Hyperlink" if is_link else "UsualButton"
 
 
-def suffix(body: FormBody, tag: str) -> str:
+def suffix(body: EditableForm, tag: str) -> str:
     """What a companion's name has after its item's."""
     return _SUFFIXES[tag][body.dump.english]
 
 
-def free_name(body: FormBody, stem: str) -> str:
+def free_name(body: EditableForm, stem: str) -> str:
     names = (f"{stem}{number or ''}" for number in count())
     return next(name for name in names if not body.item(name) and not (body.original and body.original.item(name)))
 
 
-def _named_holder(body: FormBody, name: str) -> Element:
+def _named_holder(body: EditableForm, name: str) -> Element:
     if body.item(name) is None and fold(name.strip()) in ("форма", "form"):
         return body.root
     if body.item(name) is None and fold(name.strip()) in _FORM_BAR:
@@ -132,7 +132,7 @@ def _named_holder(body: FormBody, name: str) -> Element:
     return body.require_item(name)
 
 
-def _insert(body: FormBody, new: Node, place: Place) -> Element:
+def _insert(body: EditableForm, new: Node, place: Place) -> Element:
     holder = holder_for(body, place, new.tag)
     if new.tag not in MAY_HOLD.get(holder.local, ()):
         allowed = ", ".join(map(_russian, MAY_HOLD.get(holder.local, ()))) or "—"
@@ -147,7 +147,7 @@ def _insert(body: FormBody, new: Node, place: Place) -> Element:
     return item
 
 
-def _skeleton(body: FormBody, tag: str, name: str, ids: Iterator[int], owner: str = "") -> Node:
+def _skeleton(body: EditableForm, tag: str, name: str, ids: Iterator[int], owner: str = "") -> Node:
     item = Node(tag, {"name": name, "id": str(next(ids))})
     if tag in _ADDITIONS:
         item.children.append(node("AdditionSource", node("Item", owner), node("Type", _ADDITIONS[tag])))

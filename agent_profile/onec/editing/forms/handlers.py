@@ -9,14 +9,14 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.editing import arguments, modules
-from agent_profile.onec.editing.forms.body import FormBody, table_of
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import node
+from agent_profile.onec.editing.forms.body import EditableForm, table_of
 from agent_profile.onec.schema.forms.elements import ORDER, RUSSIAN_KINDS
 from agent_profile.onec.schema.forms.events import EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
 from agent_profile.onec.schema.naming import identifier, with_prefix
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 from agent_profile.onec.syntax.bsl.outline import outline
+from agent_profile.onec.syntax.xml.nodes import node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _CALL_TYPES = {"Before": "Перед", "After": "После", "Override": "Вместо"}
 # The standard regions of a form's module, in their order. A table's region ends with the table's name.
@@ -42,7 +42,7 @@ class Stub:
     on_server: bool = False
 
 
-def add_handler(body: FormBody, owner: Element, event_name: str, stub: Stub) -> str:
+def add_handler(body: EditableForm, owner: Element, event_name: str, stub: Stub) -> str:
     """``owner`` is an item or the form's root. Returns the procedure's name."""
     event = find_event(body, owner, event_name)
     english, table = body.dump.english, table_of(owner)
@@ -59,7 +59,7 @@ def add_handler(body: FormBody, owner: Element, event_name: str, stub: Stub) -> 
     return method
 
 
-def add_action(body: FormBody, command: Element, stub: Stub) -> str:
+def add_action(body: EditableForm, command: Element, stub: Stub) -> str:
     english, bound = body.dump.english, command.find_all("Action")
     stem = command.get("name")
     if not body.snapshot and _is_platform_name(stem):
@@ -77,7 +77,7 @@ def is_written(main_type: str) -> bool:
     return main_type.startswith("cfg:") and not _NOT_WRITTEN.match(main_type)
 
 
-def find_event(body: FormBody, owner: Element, name: str) -> Event:
+def find_event(body: EditableForm, owner: Element, name: str) -> Event:
     known = dict(EVENTS.get(owner.local, {}))
     if owner is body.root:
         main_type = body.main_attribute.value("Type/Type") if body.main_attribute else ""
@@ -92,7 +92,7 @@ def find_event(body: FormBody, owner: Element, name: str) -> Event:
     raise UserError(phrase("forms.no_event", owner=owner_name, event=name, known=events))
 
 
-def drop_unused_stub(body: FormBody, method_name: str) -> None:
+def drop_unused_stub(body: EditableForm, method_name: str) -> None:
     """Remove a procedure that nothing calls any more, if it is still empty; otherwise say that it stays."""
     dump, path = body.dump, body.form.module_path()
     method = modules.find_method(dump, path, method_name)
@@ -117,7 +117,7 @@ def _is_platform_name(name: str) -> bool:
     return fold(name) in KEYWORD_KINDS or bool(api.function(name) or (form and form.method(name)))
 
 
-def _choose(body: FormBody, bound: list[Element], stem: str, stub: Stub) -> tuple[str, str]:
+def _choose(body: EditableForm, bound: list[Element], stem: str, stub: Stub) -> tuple[str, str]:
     """The procedure's name and the call type. A handler that is there already keeps both."""
     if stub.call and not body.snapshot:
         raise UserError(phrase("forms.call_needs_adoption", form=body.form.russian_name))
@@ -137,7 +137,7 @@ def _choose(body: FormBody, bound: list[Element], stem: str, stub: Stub) -> tupl
     return with_prefix(stem, body.prefix if body.snapshot else "") + suffix, call
 
 
-def _write(body: FormBody, name: str, directive: str, parameters: list[str], stub: Stub, region: str) -> None:
+def _write(body: EditableForm, name: str, directive: str, parameters: list[str], stub: Stub, region: str) -> None:
     dump, path, english = body.dump, body.form.module_path(), body.dump.english
     text = modules.module_text(dump, path)
     if present := modules.find_method(dump, path, name):
@@ -162,7 +162,7 @@ def _procedure(english: bool, name: str, directive: str, parameters: list[str], 
     return f"&{directive}\n{opening} {name}({', '.join(parameters)})\n{lines}\n{closing}"
 
 
-def _add(body: FormBody, procedure: str, region: str) -> None:
+def _add(body: EditableForm, procedure: str, region: str) -> None:
     """Into its standard region, which is made unless the module has code and does without regions."""
     dump, path = body.dump, body.form.module_path()
     text = modules.module_text(dump, path)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.xml_nodes import Node, node, typed
+from agent_profile.onec.syntax.xml.nodes import Node, node, typed
 
 _PLATFORM_NAME = re.compile(r"#[0-9A-Fa-f]{6}|(?:web|win|style|pal):[A-Za-z0-9]+")
 _FONT_STYLES = {"bold": "Полужирный", "italic": "Наклонный", "underline": "Подчеркивание", "strikeout": "Зачеркивание"}

@@ -8,23 +8,24 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_command
 from agent_profile.onec.editing.forms import handlers
-from agent_profile.onec.editing.forms.body import FIRST_EXTENSION_ID, FormBody, Section, id_of, named, section_of
-from agent_profile.onec.editing.forms.data_paths import is_list_column, path_text
+from agent_profile.onec.editing.forms.body import FIRST_EXTENSION_ID, EditableForm, Section, id_of, named, section_of
 from agent_profile.onec.editing.forms.dynamic_lists import LIST_PROPERTIES, set_list
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
+from agent_profile.onec.editing.forms.typed_paths import is_list_column
+from agent_profile.onec.metadata.data_paths import path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _FORM_PROPERTIES = """Заголовок Элементы Параметры Команды Окно ЭтотОбъект ЭтаФорма ИмяФормы Модифицированность
     ТолькоПросмотр Доступность УникальныйИдентификатор ВладелецФормы ТекущийЭлемент УсловноеОформление
     Title Items Parameters Commands Window ThisObject ThisForm FormName Modified ReadOnly Enabled UUID FormOwner"""
 
 
-def add_attribute(body: FormBody, name: str, given: Mapping[str, object]) -> Element:
+def add_attribute(body: EditableForm, name: str, given: Mapping[str, object]) -> Element:
     """``Таблица.Колонка`` is a column, also of a tabular section; a table that is absent is made."""
     *above, own = name_words(name)
     if above:
@@ -37,7 +38,7 @@ def add_attribute(body: FormBody, name: str, given: Mapping[str, object]) -> Ele
     return attribute
 
 
-def _define(body: FormBody, attribute: Element, given: Mapping[str, object], *, is_new: bool) -> None:
+def _define(body: EditableForm, attribute: Element, given: Mapping[str, object], *, is_new: bool) -> None:
     """Adding a name that is taken must not retype it under the items and code that use it."""
     before = _type_of(attribute)
     change_attribute(body, attribute, given, is_new=is_new)
@@ -50,7 +51,9 @@ def _type_of(attribute: Element) -> list[tuple[str, str]]:
     return sorted((part.tag, part.text.strip()) for part in written.to_node().walk()) if written else []
 
 
-def change_attribute(body: FormBody, attribute: Element, given: Mapping[str, object], *, is_new: bool = False) -> None:
+def change_attribute(
+    body: EditableForm, attribute: Element, given: Mapping[str, object], *, is_new: bool = False
+) -> None:
     names = {arguments.key(word): name for name, russian in LIST_PROPERTIES.items() for word in (name, russian)}
     source = {names[arguments.key(word)]: value for word, value in given.items() if arguments.key(word) in names}
     values = by_name(
@@ -87,7 +90,7 @@ def _written_types(attribute: Element) -> list[str]:
     return [entry.text for entry in attribute.find_all("Type/Type")]
 
 
-def add_parameter(body: FormBody, name: str, given: Mapping[str, object]) -> Element:
+def add_parameter(body: EditableForm, name: str, given: Mapping[str, object]) -> Element:
     parameter = body.member("Parameters", name)
     if parameter is None:
         parameter = section_of(body.root, "Parameters").append(node("Parameter", attributes={"name": identifier(name)}))
@@ -96,7 +99,7 @@ def add_parameter(body: FormBody, name: str, given: Mapping[str, object]) -> Ele
     return parameter
 
 
-def add_command(body: FormBody, name: str, given: Mapping[str, object], stub: Stub | None = None) -> Element:
+def add_command(body: EditableForm, name: str, given: Mapping[str, object], stub: Stub | None = None) -> Element:
     """With its handler. The original's command of that name is adopted, and gets an interceptor."""
     existing = adopt_command(body, name)
     command = existing or _new_member(body, "Commands", name)
@@ -111,28 +114,28 @@ def add_command(body: FormBody, name: str, given: Mapping[str, object], stub: St
     return command
 
 
-def _new_member(body: FormBody, section: Section, name: str) -> Element:
+def _new_member(body: EditableForm, section: Section, name: str) -> Element:
     tag = section[:-1]
     new = Node(tag, {"name": body.new_name(name), "id": str(body.next_member_id(section))})
     return section_of(body.root, section).insert_ordered(new, (tag, "ConditionalAppearance"))
 
 
-def _add_column(body: FormBody, table: str, name: str, given: Mapping[str, object]) -> Element:
+def _add_column(body: EditableForm, table: str, name: str, given: Mapping[str, object]) -> Element:
     try:
-        steps = bind(body, table)
+        segments = bind(body, table)
     except UserError:
         if "." in table:
             raise
-        steps = []
-    if not steps or ("." not in table and is_list_column(steps)):
-        steps = bind(body, add_attribute(body, table, {"Type": "ТаблицаЗначений"}).get("name"))
-    attribute, last = body.member("Attributes", steps[0].name), steps[-1]
-    is_own = len(steps) == 1 and last.stem in ("ValueTable", "ValueTree")
+        segments = []
+    if not segments or ("." not in table and is_list_column(segments)):
+        segments = bind(body, add_attribute(body, table, {"Type": "ТаблицаЗначений"}).get("name"))
+    attribute, last = body.member("Attributes", segments[0].name), segments[-1]
+    is_own = len(segments) == 1 and last.stem in ("ValueTable", "ValueTree")
     if attribute is None or not last.is_table or last.stem in ("DynamicList", "ValueList"):
-        raise UserError(phrase("forms.no_columns", path=path_text(steps)))
+        raise UserError(phrase("forms.no_columns", path=path_text(segments)))
     holder = attribute.ensure("Columns", ORDER["Attribute"])
     if not is_own:
-        path = path_text(steps)
+        path = path_text(segments)
         added = (one for one in holder.find_all("AdditionalColumns") if one.get("table") == path)
         holder = next(added, None) or holder.append(Node("AdditionalColumns", {"table": path}))
     columns = holder.find_all("Column")

@@ -5,18 +5,18 @@ from pathlib import Path, PureWindowsPath
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.onec.editing.forms.body import FormBody, is_item
+from agent_profile.onec.editing.forms.body import EditableForm, is_item
 from agent_profile.onec.editing.values import encode, transparency
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier
 from agent_profile.onec.schema.properties import PROPERTIES
+from agent_profile.onec.syntax.xml.nodes import Node, node
+from agent_profile.onec.syntax.xml.tree import Element
 
 _SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".ico", ".zip")
 
 
-def set_picture(body: FormBody, element: Element, tag: str, value: object) -> None:
+def set_picture(body: EditableForm, element: Element, tag: str, value: object) -> None:
     """No value takes it away."""
     written = _picture(body, element, tag, value) if value else None
     old = element.find(tag)
@@ -28,14 +28,14 @@ def set_picture(body: FormBody, element: Element, tag: str, value: object) -> No
         old.remove()
 
 
-def drop_files(body: FormBody, item: Element) -> None:
+def drop_files(body: EditableForm, item: Element) -> None:
     """Of an item that is being removed, and of all that it holds."""
     for part in filter(is_item, item.walk()):
         for name in (one.value("Abs") for one in part.children if one.value("Abs")):
             body.dump.draft.write(_stored(body, part, name), None)
 
 
-def _picture(body: FormBody, element: Element, tag: str, value: object) -> Node:
+def _picture(body: EditableForm, element: Element, tag: str, value: object) -> Node:
     given = value if isinstance(value, Mapping) else {"name": value}
     name = str(given.get("name", ""))
     suffix = PureWindowsPath(name).suffix.lower()
@@ -47,5 +47,5 @@ def _picture(body: FormBody, element: Element, tag: str, value: object) -> Node:
     return node(tag, node("xr:Abs", tag + suffix), *transparency(tag, given.get("transparent", False)))
 
 
-def _stored(body: FormBody, item: Element, file_name: str) -> Path:
+def _stored(body: EditableForm, item: Element, file_name: str) -> Path:
     return body.form.content_path("Form", "Items", identifier(item.get("name")), PureWindowsPath(file_name).name)

@@ -1,6 +1,5 @@
 """Setting properties of a form, its items, attributes and commands from plain values."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cache
 
@@ -9,20 +8,20 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_path
-from agent_profile.onec.editing.forms import data_paths, looks, pictures
+from agent_profile.onec.editing.forms import looks, pictures, typed_paths
 from agent_profile.onec.editing.forms.appearance import add_appearance
-from agent_profile.onec.editing.forms.body import FORM_KINDS, FormBody
+from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm
 from agent_profile.onec.editing.forms.command_interface import command_interface, visibility
-from agent_profile.onec.editing.forms.data_paths import Step
 from agent_profile.onec.editing.forms.standard_commands import standard_command
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.editing.values import VALUE_CHANGES, typed_value
-from agent_profile.onec.editing.xml_file import Element
-from agent_profile.onec.editing.xml_nodes import Node, localized, node, typed
+from agent_profile.onec.metadata.data_paths import Segment, path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.elements import ORDER, SINCE
 from agent_profile.onec.schema.forms.vocabulary import SETTINGS, Setting
+from agent_profile.onec.syntax.xml.nodes import Node, localized, node, typed
+from agent_profile.onec.syntax.xml.tree import Element
 
 _VALUE = "FormChoiceListDesTimeValue"
 
@@ -35,7 +34,7 @@ def settings_of(tag: str) -> dict[str, Setting]:
     return {setting.name: setting for setting in found if setting}
 
 
-def set_properties(body: FormBody, element: Element, given: Mapping[str, object]) -> None:
+def set_properties(body: EditableForm, element: Element, given: Mapping[str, object]) -> None:
     """Names and values in either script. None, or empty text, returns a property to its default."""
     values = by_name(element.local, given)
     if element is body.root and values.get("Title"):
@@ -44,7 +43,7 @@ def set_properties(body: FormBody, element: Element, given: Mapping[str, object]
         _set_property(body, element, settings_of(element.local)[name], value)
 
 
-def _set_property(body: FormBody, element: Element, setting: Setting, value: object) -> None:
+def _set_property(body: EditableForm, element: Element, setting: Setting, value: object) -> None:
     name = setting.name
     if body.snapshot and setting.holds in ("appearance", "interface"):
         raise UserError(phrase("forms.not_when_adopted", property=setting.russian))
@@ -72,7 +71,7 @@ def _is_cleared(setting: Setting, value: object) -> bool:
     return value in (None, "") or (setting.holds == "flag" and arguments.key(value) in ("авто", "auto"))
 
 
-def _set_value_type(body: FormBody, attribute: Element, setting: Setting, value: object) -> None:
+def _set_value_type(body: EditableForm, attribute: Element, setting: Setting, value: object) -> None:
     if [entry.text for entry in attribute.find_all("Type/Type")] == ["v8:ValueListType"]:
         entries = type_node(body.dump, arguments.text(setting.russian, value), in_form=True).children
         attribute.put(typed("Settings", "v8:TypeDescription", *entries), ORDER["Attribute"])
@@ -92,19 +91,16 @@ def by_name(tag: str, given: Mapping[str, object]) -> dict[str, object]:
     return {names[arguments.key(word)]: value for word, value in given.items()}
 
 
-def bind(body: FormBody, path: str) -> list[Step]:
+def bind(body: EditableForm, path: str) -> list[Segment]:
     """Resolve a data path, adopting the form's attribute and the metadata that it goes through."""
-    steps = data_paths.resolve(body, path)
-    first = steps[0].name.split(".")
-    table = body.original.item(first[1]) if body.original and len(first) > 1 else None
-    root = table.value("DataPath") if table else steps[0].name
-    if body.original and adopt_attribute(body, re.split(r"[.[]", root)[0]):
-        steps = data_paths.resolve(body, data_paths.path_text(steps))
-    adopt_path(body.dump, steps)
-    return steps
+    segments = typed_paths.resolve(body, path)
+    if body.original and adopt_attribute(body, segments[0].place[0]):
+        segments = typed_paths.resolve(body, path_text(segments))
+    adopt_path(body.dump, segments)
+    return segments
 
 
-def _encode(body: FormBody, element: Element, setting: Setting, value: object) -> Node | None:
+def _encode(body: EditableForm, element: Element, setting: Setting, value: object) -> Node | None:
     tag, label = setting.name, setting.russian
     if setting.holds == "flag":
         state = arguments.flag(label, value)
@@ -145,15 +141,15 @@ def _encode(body: FormBody, element: Element, setting: Setting, value: object) -
     return encoders[setting.holds]()
 
 
-def _path(body: FormBody, said: object) -> str:
-    return data_paths.path_text(bind(body, str(said)))
+def _path(body: EditableForm, said: object) -> str:
+    return path_text(bind(body, str(said)))
 
 
-def _option(body: FormBody, name: object) -> str:
+def _option(body: EditableForm, name: object) -> str:
     return body.dump.use(f"ФункциональнаяОпция.{str(name).rpartition('.')[2]}").full_name
 
 
-def _localized(body: FormBody, tag: str, value: object, old: Element | None = None) -> Node:
+def _localized(body: EditableForm, tag: str, value: object, old: Element | None = None) -> Node:
     """Plain text is in the main language, and leaves the ``old`` translations alone."""
     if isinstance(value, Mapping):
         return localized(tag, {str(code): arguments.text(tag, text) for code, text in value.items()})
@@ -161,7 +157,7 @@ def _localized(body: FormBody, tag: str, value: object, old: Element | None = No
     return localized(tag, texts | ({body.dump.language: arguments.text(tag, value)} if value is not None else {}))
 
 
-def _caption(body: FormBody, element: Element, label: str, value: object) -> Node:
+def _caption(body: EditableForm, element: Element, label: str, value: object) -> Node:
     """A label's text. It is a formatted string if it has markup, or if a ``formatted`` key says so."""
     said = value.get("formatted") if isinstance(value, Mapping) else None
     if isinstance(value, Mapping):
@@ -172,7 +168,7 @@ def _caption(body: FormBody, element: Element, label: str, value: object) -> Nod
     return text
 
 
-def _object(body: FormBody, tag: str, label: str, value: object) -> Node:
+def _object(body: EditableForm, tag: str, label: str, value: object) -> Node:
     found = body.dump.use(arguments.text(label, value))
     wanted = {"ChoiceForm": FORM_KINDS, "SettingsStorage": (kinds.SETTINGS_STORAGE,)}.get(tag, (found.kind,))
     if found.kind not in wanted:
@@ -180,13 +176,13 @@ def _object(body: FormBody, tag: str, label: str, value: object) -> Node:
     return typed(tag, "xr:MDObjectRef", found.full_name) if tag == "Parameter" else node(tag, found.full_name)
 
 
-def _type_link(body: FormBody, tag: str, label: str, value: object) -> Node:
+def _type_link(body: EditableForm, tag: str, label: str, value: object) -> Node:
     given = arguments.record(label, value if isinstance(value, Mapping) else {"field": value}, ["field"], ["item"])
     index = arguments.integer(label, given.get("item", 0), 0, 50)
     return node(tag, node("xr:DataPath", _path(body, given["field"])), node("xr:LinkItem", index))
 
 
-def _item_entry(body: FormBody, name: object) -> Node:
+def _item_entry(body: EditableForm, name: object) -> Node:
     value = typed("xr:Value", "xs:string", body.require_item(str(name)).get("name"))
     return node("xr:Item", node("xr:Presentation"), node("xr:CheckState", 0), value)
 
@@ -197,13 +193,13 @@ def _entries(value: object) -> list[object]:
     return arguments.listed(value)
 
 
-def _list_item(body: FormBody, label: str, entry: object) -> Node:
+def _list_item(body: EditableForm, label: str, entry: object) -> Node:
     given = arguments.record(label, entry if isinstance(entry, Mapping) else {"value": entry}, ["value"], ["title"])
     value = _presented(body, "xr:Value", given["value"], given.get("title"))
     return node("xr:Item", node("xr:Presentation"), node("xr:CheckState", 0), value)
 
 
-def _presented(body: FormBody, tag: str, value: object, title: object = None) -> Node:
+def _presented(body: EditableForm, tag: str, value: object, title: object = None) -> Node:
     if isinstance(value, list):
         written = typed("Value", "v8:FixedArray", *(_presented(body, "v8:Value", one) for one in value))
     elif isinstance(value, bool | int | float):
@@ -223,11 +219,11 @@ def _mapping(label: str, value: object) -> Mapping[object, object]:
     return value
 
 
-def _parameter(body: FormBody, name: object, value: object) -> Node:
+def _parameter(body: EditableForm, name: object, value: object) -> Node:
     return node("app:item", _presented(body, "app:value", value), attributes={"name": str(name)})
 
 
-def _link(body: FormBody, name: object, source: object) -> Node:
+def _link(body: EditableForm, name: object, source: object) -> Node:
     label = str(name)
     given = arguments.record(label, source if isinstance(source, Mapping) else {"field": source}, ["field"], ["change"])
     change = arguments.choice(label, given.get("change", "Clear"), VALUE_CHANGES)

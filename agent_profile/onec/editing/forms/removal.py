@@ -7,17 +7,18 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.forms import handlers, pictures
-from agent_profile.onec.editing.forms.body import FormBody, is_item
+from agent_profile.onec.editing.forms.body import EditableForm, is_item
 from agent_profile.onec.editing.forms.elements import detach, is_companion, remove_with_empty_list
-from agent_profile.onec.editing.xml_file import Element
+from agent_profile.onec.schema.forms.data import ATTRIBUTE_SLOTS, ITEM_SLOTS
 from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
+from agent_profile.onec.syntax.xml.tree import Element
 
-_ITEM_SLOTS = ("UserSettingsGroup", "CustomSettingsFolder", "AssociatedTableElementId", "GroupList", "Item", "field")
-_PATH_SLOTS = ("DataPath", "Field", "left", "right", "ReportResult", "DetailsData", "VariantAppearance")
+_ITEM_SLOTS = (*ITEM_SLOTS, "Item", "field")
+_PATH_SLOTS = (*ATTRIBUTE_SLOTS, "DataPath", "Field", "left", "right")
 _THIS_FORM = ("этотобъект", "этаформа", "thisobject", "thisform")
 
 
-def remove_item(body: FormBody, item: Element) -> None:
+def remove_item(body: EditableForm, item: Element) -> None:
     """With all that it holds. Handlers that are still empty go too."""
     _require_own(body, item)
     if is_companion(item):
@@ -39,7 +40,7 @@ def remove_item(body: FormBody, item: Element) -> None:
     _refuse(item, users, _code_lines(body, names, ("элементы", "items")))
 
 
-def remove_attribute(body: FormBody, attribute: Element, path: str) -> None:
+def remove_attribute(body: EditableForm, attribute: Element, path: str) -> None:
     """An attribute, or a column at ``path``. Items that show it have to go first."""
     _require_own(body, attribute)
     remove_with_empty_list(attribute)
@@ -49,7 +50,7 @@ def remove_attribute(body: FormBody, attribute: Element, path: str) -> None:
     _refuse(attribute, users, [] if is_column else _code_lines(body, {fold(path)}, ("", *_THIS_FORM)))
 
 
-def remove_command(body: FormBody, command: Element) -> None:
+def remove_command(body: EditableForm, command: Element) -> None:
     """With its buttons."""
     _require_own(body, command)
     written = fold(f"Form.Command.{command.get('name')}")
@@ -61,7 +62,7 @@ def remove_command(body: FormBody, command: Element) -> None:
     _refuse(command, placed, _code_lines(body, {fold(command.get("name"))}, ("команды", "commands")))
 
 
-def remove_handler(body: FormBody, owner: Element, event_name: str) -> None:
+def remove_handler(body: EditableForm, owner: Element, event_name: str) -> None:
     event = handlers.find_event(body, owner, event_name)
     bound = [one for one in owner.find_all("Events/Event") if one.get("name") == event.english]
     for one in bound:
@@ -69,21 +70,21 @@ def remove_handler(body: FormBody, owner: Element, event_name: str) -> None:
     _drop_stubs(body, [one.text for one in bound])
 
 
-def _drop_stubs(body: FormBody, methods: list[str]) -> None:
+def _drop_stubs(body: EditableForm, methods: list[str]) -> None:
     for method in dict.fromkeys(methods):
         handlers.drop_unused_stub(body, method.strip())
 
 
-def _require_own(body: FormBody, element: Element) -> None:
+def _require_own(body: EditableForm, element: Element) -> None:
     if body.is_inherited(element):
         raise UserError(phrase("forms.inherited", name=element.get("name")))
 
 
-def _live(body: FormBody) -> list[Element]:
+def _live(body: EditableForm) -> list[Element]:
     return [element for part in body.root.children if part is not body.snapshot for element in part.walk()]
 
 
-def _code_lines(body: FormBody, names: set[str], holders: tuple[str, ...]) -> list[int]:
+def _code_lines(body: EditableForm, names: set[str], holders: tuple[str, ...]) -> list[int]:
     """Where the module names one of them after one of ``holders`` and a dot; "" stands for no dot at all."""
     text = modules.module_text(body.dump, body.form.module_path())
     tokens, lines = tokenize(text), Lines(text)

@@ -4,13 +4,13 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import modules, objects
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms import controls, handlers, members, removal
-from agent_profile.onec.editing.forms.body import FormBody
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import set_properties
 from agent_profile.onec.editing.identity import new_uuid
-from agent_profile.onec.editing.xml_nodes import Node, node
 from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.syntax.xml.nodes import Node, node
 from tests.support.dumps import add, definition
 from tests.support.extensions import Sources, tags
 
@@ -92,7 +92,7 @@ def test_every_file_takes_the_bases_format_version(tmp_path, version, first):
     form = sources.adopt(ORDER_FORM)
     assert tags(form.properties)[0] == first
     assert bool(form.element.find("InternalInfo/PropertyState")) == (version == "2.21")
-    assert FormBody(form).snapshot.get("version") == version
+    assert EditableForm(form).snapshot.get("version") == version
     sources.save()
     for path in (tmp_path / "cfe").rglob("*.xml"):
         assert f'version="{version}">' in path.read_text(encoding="utf-8-sig").splitlines()[1]
@@ -102,7 +102,7 @@ def test_a_form_keeps_its_own_properties_and_loses_its_bindings(sources):
     original = sources.new_form("Документ.Заказ", "ФормаДокумента", properties={"ИсключенныеКоманды": "Copy"})
     controls.add_button(original, "Заполнить", Control())
     handlers.add_handler(original, original.item("Дата"), "ПриИзменении", Stub())
-    body = FormBody(sources.adopt(ORDER_FORM))
+    body = EditableForm(sources.adopt(ORDER_FORM))
     kept = ["CommandSet", "AutoTime", "UsePostingMode", "RepostOnWrite", "AutoCommandBar", "ChildItems", "Attributes"]
     assert tags(body.snapshot) == kept
     assert tags(body.root) == [*kept, "BaseForm"]
@@ -113,7 +113,7 @@ def test_a_form_keeps_its_own_properties_and_loses_its_bindings(sources):
 
 def test_a_list_form_gets_its_own_main_attribute_back(sources):
     sources.new_form("Справочник.Товары", "ФормаСписка")
-    body = FormBody(sources.adopt("Справочник.Товары.ФормаСписка"))
+    body = EditableForm(sources.adopt("Справочник.Товары.ФормаСписка"))
     attribute = adopt_attribute(body, "Список")
     assert (attribute.value("Type/Type"), attribute.get("id")) == ("cfg:DynamicList", "1000001")
     assert body.snapshot.require("Attributes/Attribute").to_node() == attribute.to_node()
@@ -135,7 +135,7 @@ def test_choice_links_are_written_by_ids_until_their_attribute_is_adopted(source
     original = sources.new_form("Документ.Заказ", "ФормаДокумента")
     choosing = {"СвязиПараметровВыбора": {"Отбор.Статус": "Статус"}, "СписокВыбора": ["Перечисление.Статусы.Новый"]}
     set_properties(original, original.item("Статус"), choosing)
-    body = FormBody(sources.adopt(ORDER_FORM))
+    body = EditableForm(sources.adopt(ORDER_FORM))
     link = body.item("Статус").require("ChoiceParameterLinks/Link/DataPath")
     assert link.text == f"1/0:{sources.base.require('Документ.Заказ.Статус').uuid}"
     assert sources.extension.find("Перечисление.Статусы.Новый")
@@ -148,7 +148,7 @@ def test_new_parts_of_an_adopted_form_stay_out_of_the_snapshot(sources):
     original = sources.new_form("Документ.Заказ", "ФормаДокумента")
     controls.add_button(original, "Заполнить", Control())
     add(sources.extension, "Документ.Заказ.ТабличнаяЧасть.Товары.Реквизит.Скидка", Тип="Число(5,2)")
-    body = FormBody(sources.adopt(ORDER_FORM))
+    body = EditableForm(sources.adopt(ORDER_FORM))
     column = controls.add_field(body, "Товары.Скидка", Control())
     assert (column.get("name"), column.parent.parent.get("name")) == ("Расш_ТоварыСкидка", "Товары")
     assert members.add_attribute(body, "Итог", {"Тип": "Число"}).attributes == {"name": "Расш_Итог", "id": "1000002"}

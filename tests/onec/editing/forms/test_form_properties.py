@@ -8,15 +8,15 @@ from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms import controls, members, removal
-from agent_profile.onec.editing.forms.body import FormBody, holder_of
+from agent_profile.onec.editing.forms.body import EditableForm, holder_of
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.properties import set_properties, settings_of
 from agent_profile.onec.editing.modules import write_module
-from agent_profile.onec.editing.xml_nodes import render
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.forms.vocabulary import SETTINGS
+from agent_profile.onec.syntax.xml.nodes import render
 from tests.support.dumps import add
 from tests.support.extensions import Sources, tags
 from tests.support.form_recreation import recreate
@@ -159,7 +159,7 @@ def test_conditional_appearance_is_added_once_and_holds_its_items(body):
 
 def test_a_lists_commands_are_excluded_only_once_the_list_is_adopted(sources):
     sources.new_form("Справочник.Товары", "ФормаСписка", properties={"ИсключенныеКоманды": "Закрыть, Создать"})
-    body = FormBody(sources.adopt("Справочник.Товары.ФормаСписка"))
+    body = EditableForm(sources.adopt("Справочник.Товары.ФормаСписка"))
     assert texts(body.snapshot.require("CommandSet")) == ["Close"]
     set_properties(body, body.root, {"ИсключенныеКоманды": "Help"})
     adopt_attribute(body, "Список")
@@ -170,7 +170,7 @@ def test_a_lists_commands_are_excluded_only_once_the_list_is_adopted(sources):
 def test_an_older_extension_gets_no_property_that_its_format_lacks(sources):
     sources.new_form("Справочник.Товары", "ФормаСписка")
     sources.extension.format_version, sources.extension.version = "2.10", (2, 10)
-    body = FormBody(sources.adopt("Справочник.Товары.ФормаСписка"))
+    body = EditableForm(sources.adopt("Справочник.Товары.ФормаСписка"))
     assert "AllowGettingCurrentRowURL" in xml(body.original.root)
     assert "AllowGettingCurrentRowURL" not in xml(body.root)
     with pytest.raises(UserError, match=r"2\.10"):
@@ -190,7 +190,7 @@ def test_a_picture_file_is_kept_in_the_form_and_goes_with_its_item(sources, body
     button = controls.add_button(body, "Печать", Control(properties={"Картинка": "logo.PNG"}))
     stored = body.form.content_path("Form", "Items", "ФормаПечать", "Picture.png")
     assert (button.value("Picture/Abs"), body.dump.draft.read(stored)) == ("Picture.png", b"image")
-    assert "xr:Abs" not in xml(FormBody(sources.adopt(body.form.full_name)).root)
+    assert "xr:Abs" not in xml(EditableForm(sources.adopt(body.form.full_name)).root)
     removal.remove_item(body, button)
     assert not body.dump.draft.exists(stored)
 
@@ -206,8 +206,8 @@ def test_an_adopted_catalog_gets_a_list_form_even_without_its_base(sources):
     sources.save()
     alone = Dump(Draft(), sources.extension.root.path)
     form = create_form(alone, alone.require("Справочник.Товары"), NewForm("ФормаСписка", fields=["Наименование"]))
-    assert FormBody(form).main_attribute.value("Settings/MainTable") == "Catalog.Товары"
-    assert FormBody(form).item("Наименование").value("DataPath") == "Список.Description"
+    assert EditableForm(form).main_attribute.value("Settings/MainTable") == "Catalog.Товары"
+    assert EditableForm(form).item("Наименование").value("DataPath") == "Список.Description"
 
 
 def test_without_the_base_an_adopted_sections_columns_are_not_all_known(sources):

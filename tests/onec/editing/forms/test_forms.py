@@ -5,7 +5,7 @@ from agent_profile.onec.editing import modules, objects
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Conventions, Dump
 from agent_profile.onec.editing.forms import controls, handlers, members, removal
-from agent_profile.onec.editing.forms.body import FormBody, holder_of
+from agent_profile.onec.editing.forms.body import EditableForm, holder_of
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.elements import Place, move_item
 from agent_profile.onec.editing.forms.handlers import Stub
@@ -113,14 +113,14 @@ def test_a_vendors_form_gets_the_prefix_and_the_markers(sources, body):
     modules.write_module(sources.base, body.form.module_path(), "&НаКлиенте\nПроцедура Чужая()\nКонецПроцедуры\n")
     sources.save()
     dump = Dump(Draft(), sources.base.root.path, conventions=Conventions("Мы_", "// +++", "// ---"))
-    ours = FormBody(dump.require(body.form.full_name))
+    ours = EditableForm(dump.require(body.form.full_name))
     assert controls.add_button(ours, "Отправить", Control()).get("name") == "Мы_ФормаОтправить"
     assert module(ours).endswith("// +++\n&НаКлиенте\nПроцедура Мы_Отправить(Команда)\n\t\nКонецПроцедуры\n// ---\n")
 
 
 def test_add_then_remove_restores_the_bytes(sources, body):
     sources.save()
-    body = FormBody(sources.base.require(body.form.full_name))
+    body = EditableForm(sources.base.require(body.form.full_name))
     attribute = members.add_attribute(body, "Заметка", {"Тип": "Строка"})
     group = controls.add_group(body, Control("Группа", place=Place(after="Номер")))
     field = controls.add_field(body, "Заметка", Control(place=Place("Группа")))

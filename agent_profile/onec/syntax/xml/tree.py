@@ -10,7 +10,7 @@ from xml.parsers import expat
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.onec.editing.xml_nodes import Node, attribute_text, render
+from agent_profile.onec.syntax.xml.nodes import Node, attribute_text, render
 
 MAX_DEPTH = 200
 
@@ -27,7 +27,7 @@ class Element:
     Paths are local names joined by ``/``, without prefixes: ``Properties/Synonym/item``.
     """
 
-    __slots__ = ("_closing", "_inner", "_lead", "_opening", "children", "file", "local", "parent", "tag")
+    __slots__ = ("_closing", "_inner", "_lead", "_opening", "children", "file", "local", "parent", "revision", "tag")
 
     def __init__(self, file: "XmlFile", parent: "Element | None", tag: str, lead: str, opening: str) -> None:
         self.file = file
@@ -35,6 +35,7 @@ class Element:
         self.tag = tag
         self.local = tag.rpartition(":")[2]
         self.children: list[Element] = []
+        self.revision = 0  # Grows with each change in it, at any depth.
         self._lead = lead  # source between the previous sibling (or the parent's tag) and this element
         self._opening = opening
         self._inner = ""  # source between the last child (or the opening tag) and the closing tag
@@ -108,6 +109,7 @@ class Element:
                 self._inner += self._line_start()
         element = _parse(self.file, self, line_start + render(new, line_start))[0]
         self.children.insert(index, element)
+        self._changed()
         return element
 
     def append(self, new: Node) -> "Element":
@@ -141,6 +143,7 @@ class Element:
             setattr(self, slot, getattr(replacement, slot))
         for child in self.children:
             child.parent = self
+        self._changed()
         return self
 
     def set_text(self, text: str) -> None:
@@ -154,6 +157,7 @@ class Element:
         span = next((found.span() for found in _ATTRIBUTE.finditer(self._opening) if found[1] == name), (end, end))
         written = "" if value is None else attribute_text(name, value)
         self._opening = self._opening[: span[0]] + written + self._opening[span[1] :]
+        self._changed()
 
     def remove(self) -> None:
         """The exact inverse of ``insert``: a parent left empty closes itself again. Comments nearby survive."""
@@ -162,6 +166,7 @@ class Element:
             raise ValueError("the root element cannot be removed")
         index = parent.children.index(self)
         del parent.children[index]
+        parent._changed()
         comments = self._lead.rstrip()
         if index < len(parent.children):
             parent.children[index]._lead = comments + parent.children[index]._lead
@@ -169,6 +174,11 @@ class Element:
             parent._inner = comments + parent._inner
         if not parent.children and not parent._inner.strip():
             parent._opening, parent._inner, parent._closing = parent._opening[:-1] + "/>", "", ""
+
+    def _changed(self) -> None:
+        self.revision += 1
+        if self.parent:
+            self.parent._changed()
 
     def _line_start(self) -> str:
         if self.parent is None:
@@ -193,11 +203,14 @@ class XmlFile:
         first_break = source.find("\n")
         self.newline = "\n" if first_break > 0 and source[first_break - 1] != "\r" else "\r\n"
         self.root, self._trailer = _parse(self, None, source)
+        self._written = self.root.revision, data
 
     def to_bytes(self) -> bytes:
-        parts: list[str] = []
-        self.root._write(parts)
-        return ("".join(parts) + self._trailer).encode("utf-8")
+        if self._written[0] != self.root.revision:
+            parts: list[str] = []
+            self.root._write(parts)
+            self._written = self.root.revision, ("".join(parts) + self._trailer).encode("utf-8")
+        return self._written[1]
 
 
 def require_well_formed(path: Path, data: bytes) -> str:

@@ -7,8 +7,8 @@ from lxml import etree
 
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing.draft import Draft
-from agent_profile.onec.editing.xml_file import XmlFile
-from agent_profile.onec.editing.xml_nodes import Node, document, node
+from agent_profile.onec.syntax.xml.nodes import Node, document, node
+from agent_profile.onec.syntax.xml.tree import XmlFile
 
 SOURCE = (
     '\ufeff<?xml version="1.0" encoding="UTF-8"?>\r\n'

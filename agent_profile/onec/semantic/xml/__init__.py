@@ -1,0 +1,1 @@
+"""What the names in the XML of a dump stand for."""
