@@ -112,6 +112,7 @@ SECTIONS: Mapping[str, tuple[Key, ...]] = {
         Key("VANESSA_MCP_URL"),
         Key("VANESSA_PATH"),
         Key("VANESSA_FEATURES"),
+        Key("VANESSA_PARAMS"),
         Key("TESTER_SCENARIOS"),
         Key("HTTP_TOOLS_TOKEN", secret=True),
         Key("DATA_USER"),

@@ -76,10 +76,10 @@ def _check_sources(
 ) -> None:
     paths = [*edited]
     for container, changed in differences.items():
-        is_ours = fold(container.name) != yaxunit.ENGINE
+        paths += history.uncommitted(container) or ()
         if changed is not None:
-            paths += [*changed, *((history.uncommitted(container) or ()) if is_ours else ())]
-        elif container not in supported and is_ours:
+            paths += changed
+        elif container not in supported and fold(container.name) != yaxunit.ENGINE:
             paths += _whole_unless_huge(delivery, container)
     if not paths:
         step.skip(phrase("delivery.nothing_changed"))

@@ -56,4 +56,6 @@ def _conclude(step: Step) -> None:
         step.fail(summary)
     if not counts["passed"]:
         step.skip(phrase("delivery.zero_tests"))
+    if counts["skipped"]:
+        step.skip(summary)
     step.detail = summary

@@ -1,7 +1,8 @@
-"""The stand-in client: YAxUnit and Vanessa Automation.
+"""The stand-in client: YAxUnit and Vanessa Automation, written from their sources (a7f9e940 and 1.2.041).
 
 It runs no BSL. Tests are read from the base's *applied* configuration, and ``script["tests"]`` gives for a
-test's name the text that some module of that configuration must hold for it to pass.
+test's name the text that some module of that configuration must hold for it to pass. Vanessa knows every step but
+those with the word «выдуман», unless a library declares them.
 """
 
 import json
@@ -11,15 +12,38 @@ from xml.sax.saxutils import escape, quoteattr
 
 from tests.support.standin.infobase import Failure, module_id
 
+ENGLISH = {
+    "featurepath": "каталогфич",
+    "junitpath": "каталогвыгрузкиjunit",
+    "каталогoutputjunit": "каталогвыгрузкиjunit",
+    "logpath": "путькфайлудлявыгрузкистатусавыполнениясценариев",
+    "ignoretags": "списоктеговисключение",
+    "filtertags": "списоктеговотбор",
+    "pendingequalfailed": "приравниватьpendingкfailed",
+    "librarycatalogs": "каталогибиблиотек",
+    "vanessashutdown": "завершитьработусистемы",
+}
+CLIENT_FIELDS = {"Имя", "ТипКлиента", "ПутьКИнфобазе", "ДопПараметры", "ИмяКомпьютера"}
+
 
 def play(launch, base, flags):
-    start = flags.get("/C", "")
-    if start.startswith("RunUnitTests="):
-        yaxunit(launch, base, json.loads(Path(start.partition("=")[2]).read_bytes()))
-    elif start.startswith("StartFeaturePlayer;VAParams=") and "/TESTMANAGER" in flags and "/Execute" in flags:
-        vanessa(launch, base, json.loads(Path(start.partition("=")[2]).read_bytes()))
+    pairs = (pair.split("=") for pair in flags.get("/C", "").split(";"))
+    start = {pair[0].lower(): pair[1] if len(pair) > 1 else True for pair in pairs}
+    if "rununittests" in start:
+        yaxunit(launch, base, received(launch, start["rununittests"]))
+    elif start.get("startfeatureplayer") and "/TESTMANAGER" in flags and "/Execute" in flags:
+        if launch.fault.get("protected_user"):
+            launch.hang()
+        vanessa(launch, base, start, received(launch, start.get("vaparams")))
     else:
         launch.hang()
+
+
+def received(launch, path):
+    if not isinstance(path, str) or not Path(path).is_file():
+        launch.hang()
+    (launch.folder / "received.json").write_bytes(Path(path).read_bytes())
+    return json.loads(Path(path).read_bytes())
 
 
 def case(launch, base, name, classname, trace=""):
@@ -29,7 +53,7 @@ def case(launch, base, name, classname, trace=""):
     if needed and not any(needed.encode() in data for data in code):
         message = "Ожидали, что проверяемое значение `0` равно `1`, но это не так."
         mark = f"<failure message={quoteattr(message)}>{escape(trace)}</failure>"
-    mark = "<skipped/>" if launch.fault.get("skip_tests") else mark
+    mark = "<skipped/>" if launch.fault.get("skip_tests") in (True, name) else mark
     return f'<testcase name={quoteattr(name)} classname={quoteattr(classname)} time="0.012">{mark}</testcase>'
 
 
@@ -38,7 +62,7 @@ def finish(launch, report, suites, status_file, status):
     if not fault.get("no_report"):
         report.write_text(fault.get("report", f"<testsuites>{''.join(suites)}</testsuites>"), "utf-8-sig")
     if not fault.get("no_status"):
-        Path(status_file).write_text(str(fault.get("status", status)), "utf-8-sig")
+        Path(status_file).write_text(f"{fault.get('status', status)}\n", "utf-8-sig")
 
 
 def yaxunit(launch, base, config):
@@ -62,20 +86,66 @@ def yaxunit(launch, base, config):
                 trace = "{YAXUNIT ОбщийМодуль.ЮТУтверждения.Модуль(41)}: ВызватьИсключение Текст;\n"
                 trace += f"{{{extension} {module_id(path)}({line})}}: ЮТест.ОжидаетЧто(Результат)"
                 cases.append(case(launch, base, name, f"{module}.{name}", trace))
-            opening = f'<testsuite name="{module}" package="{extension}" classname="{module}" context="Сервер">'
+            opening = (
+                f'<testsuite name="{module} [Сервер]" package="{extension}" classname="{module}" context="Сервер">'
+            )
             suites += [f"{opening}{''.join(cases)}</testsuite>"] * bool(cases)
     finish(launch, Path(config["reportPath"]), suites, config["exitCode"], int("<failure" in "".join(suites)))
 
 
-def vanessa(launch, base, parameters):
-    if not (parameters["ВыполнитьСценарии"] and parameters["ЗавершитьРаботуСистемы"]):
+def flattened(parameters):
+    """A key counts in any letter case and inside any group; a group's value wins."""
+    flat = {ENGLISH.get(key.lower(), key.lower()): value for key, value in parameters.items()}
+    for group in parameters.values():
+        flat |= flattened(group) if isinstance(group, dict) else {}
+    return flat
+
+
+def vanessa(launch, base, start, parameters):
+    # What the file does not set comes from the settings that the base's user last saved.
+    settings = {"приравниватьpendingкfailed": False, "таймаутзапуска1с": 25} | flattened(parameters)
+    clients = parameters.get("КлиентыТестирования", [])
+    waits_for_add_in = settings.get("использоватькомпонентуvanessaext") and "quietinstallvanessaext" not in start
+    ends = settings.get("выполнитьсценарии") and settings.get("завершитьработусистемы")
+    if not ends or waits_for_add_in or any(CLIENT_FIELDS - client.keys() for client in clients):
         launch.hang()
-    played = Path(parameters["КаталогФич"])
-    suites = []
+
+    def located(typed):
+        path = typed.replace("$workspaceRoot", settings.get("workspaceroot", "")).replace("\\", "/")
+        return Path(settings.get("workspaceroot", launch.folder), path)
+
+    located(settings["имяфайлалогвыполнениясценариев"]).write_text("Загрузка фич", "utf-8-sig")
+    libraries = [
+        path for folder in settings.get("каталогибиблиотек", []) for path in located(folder).rglob("*.feature")
+    ]
+    exported = {name for path in libraries for name, tags, _ in scenarios(path) if "exportscenarios" in tags}
+    ignored, wanted = (
+        {tag.lower() for tag in settings.get(key, [])} for key in ("списоктеговисключение", "списоктеговотбор")
+    )
+    played, suites = located(settings["каталогфич"]), []
     for feature in [played] if played.is_file() else sorted(played.rglob("*.feature")):
-        names = re.findall(r"Сценарий: *(.+)", feature.read_text("utf-8-sig"))
-        cases = "".join(case(launch, base, name, feature.stem) for name in names)
-        suites += [f"<testsuite name={quoteattr(feature.stem)}>{cases}</testsuite>"] * bool(cases)
-    status = int("<failure" in "".join(suites)) if suites else 3
-    report = Path(parameters["КаталогВыгрузкиJUnit"]) / "junit.xml"
-    finish(launch, report, suites, parameters["ПутьКФайлуДляВыгрузкиСтатусаВыполненияСценариев"], status)
+        cases = ""
+        for name, tags, steps in scenarios(feature):
+            if tags & ignored or (wanted and not tags & wanted):
+                continue
+            if any("выдуман" in step and step not in exported for step in steps):
+                mark = "<error>Шаг сценария не реализован.</error>"
+                mark = mark if settings["приравниватьpendingкfailed"] else "<skipped/>"
+                cases += f"<testcase name={quoteattr(name)} classname={quoteattr(feature.stem)}>{mark}</testcase>"
+            else:
+                cases += case(launch, base, name, feature.stem)
+        suites += [f"<testsuite name={quoteattr(feature.stem)}>{cases}</testsuite>"] if cases else []
+    status = int(bool(re.search("<failure|<error", "".join(suites)))) if suites else 3
+    if launch.fault.get("client_starts_in", 0) > settings["таймаутзапуска1с"]:
+        suites, status = [], 2
+    report = located(settings["каталогвыгрузкиjunit"]) / "junit.xml"
+    finish(launch, report, suites, located(settings["путькфайлудлявыгрузкистатусавыполнениясценариев"]), status)
+
+
+def scenarios(feature):
+    """Each with its name, the tags of its file, and its steps without their first words."""
+    head, *parts = re.split(r"Сценарий: *", feature.read_text("utf-8-sig"))
+    tags = set(re.findall(r"@(\w+)", head.lower()))
+    for part in parts:
+        name, *steps = (line.strip() for line in part.strip().split("\n"))
+        yield name, tags, [step.partition(" ")[2] for step in steps]

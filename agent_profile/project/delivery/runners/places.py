@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from agent_profile.core.catalogue import Text
+from agent_profile.core.catalogue import Text, phrase
 from agent_profile.host import secrets
 from agent_profile.onec.platform.junit import Case
 from agent_profile.onec.platform.logs import classify
@@ -32,3 +32,9 @@ def leave_unplayed(step: Step, scenarios: Sequence[Path], reason: Text) -> None:
     step.tests += [TestResult(Case(step.name, path.stem, "skipped")) for path in scenarios[len(step.tests) :]]
     if not any(test.case.status in ("failed", "error") for test in step.tests):
         step.skip(reason)
+
+
+def require_plain_path(step: Step, path: Path) -> None:
+    """Both frameworks cut the client's start parameter at these characters."""
+    if {";", "="} & {*str(path)}:
+        step.fail(phrase("delivery.runner_bad_temp", path=path.parent))

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
+from agent_profile.core.messages import Json
 from agent_profile.host.files import write_json
 from agent_profile.host.paths import fold
 from agent_profile.host.text import read_text
+from agent_profile.host.typed_json import read_typed
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.command_line import Argument
@@ -18,12 +20,14 @@ from agent_profile.onec.platform.outcome import Outcome
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.project.delivery.delivery import Delivery
-from agent_profile.project.delivery.runners.places import placed
-from agent_profile.project.delivery.steps import Step
+from agent_profile.project.delivery.runners.places import placed, require_plain_path
+from agent_profile.project.delivery.steps import Step, TestResult
 from agent_profile.project.project import Project
 
 ENGINE = "yaxunit"
 _REGISTRATION = "исполняемыесценарии"
+_ADDS_A_TEST = re.compile(r"^[^/\n]*\.\s*Добавить\w*Тест\s*\(", re.IGNORECASE | re.MULTILINE)
+_OWN_KEYS = ("settings", "ПодключатьВнешниеКомпоненты")
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Suite:
     name: str
     path: Path
     methods: dict[str, tuple[str, int]]
+    adds_tests: bool
 
 
 def suites(project: Project) -> list[Suite]:
@@ -45,7 +50,7 @@ def suites(project: Project) -> list[Suite]:
             exported = [method for method in outline(text) if method.export] if _REGISTRATION in text.lower() else []
             methods = {fold(method.name): (method.name, method.line) for method in exported}
             if path and _REGISTRATION in methods:
-                found.append(Suite(extension, module.name, path, methods))
+                found.append(Suite(extension, module.name, path, methods, bool(_ADDS_A_TEST.search(text))))
     return found
 
 
@@ -66,20 +71,19 @@ async def run(delivery: Delivery, step: Step, selection: Sequence[str]) -> None:
     await _prepare(delivery, step, wanted["extensions"])
     folder = delivery.driver.new_folder("yaxunit")
     config, report, exit_file, log = (folder / name for name in ("config.json", "junit.xml", "exit.txt", "run.log"))
-    if re.search("[;=]", str(config)):
-        step.fail(phrase("delivery.yaxunit_bad_temp", path=folder))
+    require_plain_path(step, config)
     reporting = {"reportFormat": "jUnit", "reportPath": str(report), "exitCode": str(exit_file), "showReport": False}
     logging = {"file": str(log), "console": False, "level": "info"}
-    write_json(config, {"filter": wanted, "closeAfterTests": True, "logging": logging, **reporting})
+    own = {**_own_settings(delivery.project), "projectPath": str(delivery.project.root)}
+    write_json(config, {**own, "filter": wanted, "closeAfterTests": True, "logging": logging, **reporting})
     outcome = await delivery.driver.run_client([Argument("/C", f"RunUnitTests={config}", "glued")], watched=log)
     delivery.record(step, outcome)
     if outcome.planned:
         return
     if report.is_file():
         step.tests = [placed(delivery, case, _declaration(known, case)) for case in read_report(report)]
-    reported = {fold(name.partition(".")[0]) for it in step.tests for name in (it.case.suite, it.case.classname)}
-    if step.tests and not selection and (silent := [it.name for it in known if fold(it.name) not in reported]):
-        delivery.note(phrase("delivery.silent_suites", names=", ".join(silent)))
+    if step.tests:
+        step.tests += _unreported(known, wanted, [test.case for test in step.tests])
     if any(test.case.status in ("failed", "error") for test in step.tests):
         return
     if not outcome.ok or not report.is_file():
@@ -103,6 +107,22 @@ async def _prepare(delivery: Delivery, step: Step, extensions: Sequence[str]) ->
     for name in dict.fromkeys([engine, *extensions]):
         if delivery.driver.can(operation := operations.turn_off_safe_mode(name)):
             await delivery.require(step, operation)
+
+
+def _own_settings(project: Project) -> Json:
+    """From the project's own launch file. Without its ``ВТранзакции``, tests would leave their data in the base."""
+    files = sorted(path for folder in ("", "tools", "tests") for path in (project.root / folder).glob("*.json"))
+    launches = (read_typed(path) for path in files if fold(path.name).startswith(ENGINE))
+    return {key: launch[key] for launch in launches for key in _OWN_KEYS if launch.get(key) is not None}
+
+
+def _unreported(known: Sequence[Suite], wanted: dict[str, list[str]], cases: Sequence[Case]) -> list[TestResult]:
+    """What was asked for and is not in the report counts as skipped."""
+    names = {fold(name) for case in cases for name in (case.suite, case.classname)}
+    names |= {name.partition(".")[0] for name in names}
+    modules = [suite.name for suite in known if suite.adds_tests and suite.extension.name in wanted["extensions"]]
+    asked = wanted.get("tests") or [name for name in modules if name in wanted.get("modules", modules)]
+    return [TestResult(Case(name.partition(".")[0], name, "skipped")) for name in asked if fold(name) not in names]
 
 
 def _filter(known: Sequence[Suite], selection: Sequence[str]) -> dict[str, list[str]]:
