@@ -5,7 +5,8 @@ from dataclasses import replace
 from agent_profile.agent.log import SessionLog
 from agent_profile.agent.loop import Agent, Supervisor
 from agent_profile.agent.report import CONTRACT
-from agent_profile.agent.roles import READ_ONLY_1C, AgentRole
+from agent_profile.agent.role_tools import KnownTool
+from agent_profile.agent.roles import DELEGATING, AgentRole
 from agent_profile.agent.team import Assignment
 from agent_profile.app import prompting
 from agent_profile.app.session import Session
@@ -18,9 +19,6 @@ from agent_profile.tools.context import Context, ReadFiles
 from agent_profile.tools.output import room_in
 from agent_profile.tools.toolbox import LOADER, Tools
 
-DELEGATING = ("subagent_1c", "workflow_1c")
-
-_GENERAL = ("read", "grep", "find", "ls", "git", "write", "edit", "bash", "mcp")
 _CHILD_STEPS = 80
 
 
@@ -72,7 +70,8 @@ def _grants(session: Session, assignment: Assignment, tool: Capability) -> bool:
         return False
     if not (assignment.limits.writes or tool.read_only):
         return False
-    listed = assignment.role.tools
-    if listed is None or {tool.tool, group} & listed:
-        return True
-    return READ_ONLY_1C in listed and tool.read_only and tool.tool not in _GENERAL
+    return assignment.role.tools.gives(known_tool(tool))
+
+
+def known_tool(tool: Capability) -> KnownTool:
+    return KnownTool(tool.tool, tool.group.name if tool.group else "", tool.read_only)

@@ -8,7 +8,6 @@ from agent_profile.app.options import number_from_environment
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.tokens import estimate
 from agent_profile.host import paths, secrets
-from agent_profile.host.front_matter import read_document
 
 if TYPE_CHECKING:
     from agent_profile.app.session import Session
@@ -30,11 +29,10 @@ _MODE_NOTES = {
 def system_prompt(session: "Session") -> dict[str, str]:
     """By section, so that its weight can be shown."""
     resources, options, root = session.resources, session.options, session.project.root
-    kernels = (folder / "core" / "kernel.md" for folder in reversed(resources.folders("rules-1c")))
     kernel = options.system_prompt or resources.override("SYSTEM.md")
     instructions = (f"# {paths.relative(path, root)}\n{text}" for path, text in resources.instructions())
     sections = {
-        "kernel": kernel or read_document(next(path for path in kernels if path.is_file())).body,
+        "kernel": kernel or resources.kernel(),
         "environment": f"Project: {root}. OS: {platform.system()}. The bash tool runs {session.shell.name}.",
     }
     for feature in session.features:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -14,16 +14,56 @@ from agent_profile.host import paths
 from agent_profile.host.front_matter import Document, read_document
 from agent_profile.host.profile import bundled, home
 from agent_profile.host.text import read_text
+from agent_profile.project.consents import Consents
 from agent_profile.project.learning.drafts import learned_folder
+from agent_profile.project.open_folders import open_folders
+from agent_profile.project.project import Project
+
+KERNEL = "rules-1c/core/kernel.md"
+PROMPT_FILES = ("SYSTEM.md", "APPEND_SYSTEM.md", KERNEL)
 
 _PLACEHOLDER = re.compile(r"\$(?:(ARGUMENTS|@)|([1-9]\d?)|\{@:(\d{1,4})(?::(\d{1,4}))?\})")
 
 
 @dataclass
+class OutsideFiles:
+    """Instruction files beyond the project: each one ``met``, with the name that led to it, and the user's answers."""
+
+    project: Project
+    met: dict[Path, Path] = field(default_factory=dict)
+    answers: dict[Path, bool] = field(default_factory=dict)
+
+    def admits(self, file: Path, named: Path) -> bool:
+        if self.answers.get(file) or Consents(self.project.root).may_read(file):
+            return True
+        self.met[file] = named
+        return False
+
+
+@dataclass
 class Resources:
-    root: Path
+    project: Project
     settings: Settings
     emit: Listener
+
+    @property
+    def root(self) -> Path:
+        return self.project.root
+
+    @property
+    def outside(self) -> OutsideFiles:
+        return self.project.shared(OutsideFiles)
+
+    @cached_property
+    def opened(self) -> list[Path]:
+        """Skills that the model is told of and may read, though a link or a setting has put them elsewhere."""
+        places = []
+        for skill in self.skills.values():
+            file = skill.path.resolve()
+            # A project's link opens the one file that the user agreed to, and nothing that lies beside it.
+            is_own_folder = skill.path.stem.upper() == "SKILL" and not skill.path.is_relative_to(self.root)
+            places += [file, skill.path.parent.resolve()] if is_own_folder else [file]
+        return places
 
     def folders(self, kind: str) -> list[Path]:
         """Where files of a kind such as ``skills`` may lie, the weakest place first."""
@@ -32,7 +72,7 @@ class Resources:
     def documents(self, files: Iterable[Path], name: Callable[[Document], str]) -> dict[str, Document]:
         """A later file overrides an earlier one of the same name. A broken one is reported and left out."""
         found = {}
-        for path in filter(_readable, files):
+        for path in filter(self._readable, files):
             try:
                 document = read_document(path)
             except UserError as error:
@@ -69,14 +109,40 @@ class Resources:
         found: list[Path] = []
         for folder in (home(), *reversed(self.root.parents), self.root):
             candidates = (paths.child(folder, name) for name in ("AGENTS.md", "CLAUDE.md"))
-            found += [path for path in candidates if _readable(path)][:1]
-        found += filter(_readable, (paths.child(self.root, name) for name in ("USER-RULES.md", "LLM-RULES.md")))
+            found += [path for path in candidates if self._readable(path)][:1]
+        found += filter(self._readable, (paths.child(self.root, name) for name in ("USER-RULES.md", "LLM-RULES.md")))
         return [(path, read_text(path).strip()) for path in dict.fromkeys(found)]
 
     def override(self, name: str) -> str:
-        """A file such as SYSTEM.md: the project's, else the profile's."""
-        candidates = (paths.child(folder, name) for folder in (self.root / ".pi", home()))
-        return next((read_text(path).strip() for path in candidates if _readable(path)), "")
+        """A file such as SYSTEM.md: a trusted project's, else the profile's."""
+        return next((read_text(path).strip() for path in self._prompt_files(name)), "")
+
+    def kernel(self) -> str:
+        return read_document(next(self._prompt_files(KERNEL), bundled(KERNEL))).body
+
+    def _prompt_files(self, name: str) -> Iterator[Path]:
+        folders = (self.root / ".pi", home()) if self.project.trusted else (home(),)
+        named = Path(name)
+        return filter(self._readable, (paths.child(folder / named.parent, named.name) for folder in folders))
+
+    def _readable(self, path: Path) -> bool:
+        """A cloned project could link one of these names to any file of the user's."""
+        file = path.resolve() if path.is_file() else None
+        if file is None or is_secret(file):
+            return False
+        is_above = path.parent in self.root.parents and path.parent != home()
+        if file.is_relative_to(self.root) or not (is_above or path.is_relative_to(self.root)):
+            return True
+        if is_above and file.parent == path.parent and self.project.trusted:
+            return True
+        if file.suffix.lower() == ".md" and any(map(file.is_relative_to, self._repository())):
+            return True
+        return any(map(file.is_relative_to, open_folders(self.project))) or self.outside.admits(file, path)
+
+    def _repository(self) -> list[Path]:
+        """The top of the repository that the project is a part of. A home folder kept in git is none."""
+        tops = [folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()][:1]
+        return [top for top in tops if not Path.home().resolve().is_relative_to(top)]
 
     def _configured(self, kind: str) -> list[Path]:
         return [paths.resolve(self.root, str(folder)) for folder in self.settings.get(kind, [])]
@@ -110,8 +176,3 @@ def _skill_files(folder: Path, depth: int = 4) -> Iterator[Path]:
 
 def _skill_name(path: Path) -> str:
     return path.parent.name if path.stem.upper() == "SKILL" else path.stem
-
-
-def _readable(path: Path) -> bool:
-    # A cloned project could link one of these names to a key file.
-    return path.is_file() and not is_secret(path.resolve())

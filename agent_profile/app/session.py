@@ -58,7 +58,7 @@ class Session:
         self.project = project
         self.options = options
         self.settings = Settings(project)
-        self.resources = Resources(project.root, self.settings, self.emit)
+        self.resources = Resources(project, self.settings, self.emit)
         self.inbox = Inbox(self.settings, lambda: self.emit(events.StatusChanged()))
         self.keeper = Gatekeeper(self.policy, dialogs or Dialogs())
         self.features: list[Feature] = []
@@ -108,7 +108,7 @@ class Session:
         if self._starting and self._starting.done() and not self._starting.cancelled() and self._starting.exception():
             self._starting = None  # The user may have mended the file that it failed on.
             self.settings.reload()
-            self.resources = Resources(self.project.root, self.settings, self.emit)
+            self.resources = Resources(self.project, self.settings, self.emit)
         self._starting = self._starting or asyncio.create_task(self._start())
         await asyncio.shield(self._starting)
 
@@ -288,7 +288,7 @@ class Session:
         """Read settings, instructions, skills and prompts again."""
         self.settings.reload()
         self.project.rediscover()
-        self.resources = Resources(self.project.root, self.settings, self.emit)
+        self.resources = Resources(self.project, self.settings, self.emit)
         self.models = opening.model_registry(self.project, self.options)
         self._reported.clear()
         for feature in self.features:

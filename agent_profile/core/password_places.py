@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
-_NAME_TAIL = re.compile(r"(?:pwd|pass|secret|token|key|пароль)\w{0,40}+", re.IGNORECASE)
+_NAME_TAIL = re.compile(r"(?:pwd|pass|secret|token|key|пароль)\w{0,40}+")
 _NAME_HEAD = re.compile(r"[\w.-]*")  # Matched on reversed text.
 _PASSWORD_NAME = re.compile(
     r"(?i:pwd|passw(?:or)?d|pass_?phrase|[_.-]pass|пароль)\d*$"
@@ -33,12 +33,13 @@ _INSERTING = re.compile(r'(?:Вставить|Insert)\("$', re.IGNORECASE)
 
 _SAYS_PASSWORD = r"[^\d]*(?i:pass|pwd|парол|secret|token)[^\d]*"
 _PLACEHOLDER = re.compile(
-    r"%\d{1,2}|%s|%\w+%|%\(\w+\)s|![A-Z_]+!|#\w+#|\$[{(].*|\$(?:env:\w+|[A-Z_]+|\d)|\{\{.*|<.*|&lt;.*|[*.…•?]+"
+    r"%\d{1,2}'?|пароль|%s|%\??[\w-]+%|%\(\w+\)s|![A-Z_]+!|#\w+#|\$[{(].*|\$(?:env:\w+|[A-Z_]+|\d)|\{\{.*|<.*|&lt;.*|[*.…•?]+"
     rf"|\{{[\dA-Z_]?\}}|\{{[A-Z_]+\}}|[$&@:]{_SAYS_PASSWORD}|[\[{{]{_SAYS_PASSWORD}"
 )
 # What lies between the end of one string literal and the start of the next: "Pwd=" + Пароль + ";".
 _BETWEEN_LITERALS = re.compile(r"""[\s,;)\]}"'].*|[+&].*[+&(, ]|\\['"].*""")
 _KEYWORD = re.compile(r"true|false|none|null|nil|undefined|str|string|bytes|bool|required|yes|no|[|>~-]", re.IGNORECASE)
+_NAME_IN_CODE = re.compile(r"/\w+/.*|[А-Я][а-я]+(?:_?[А-Я]+[а-я]+)+")  # Вставить("Пароль", "ПарольАдминистратора")
 _CALL = re.compile(r"[^\W\d][\w.]*[(\[].*|\?\(.*")
 _VARIABLE = re.compile(r"[^\W\d][\w.]*")
 
@@ -53,24 +54,26 @@ _LAUNCH = re.compile(
 _TAKES_PATH = re.compile(r"""(?:/(?:F|Out|Execute|\w*(?:Cfg|Files|IB))|\b(?i:cd|set))\s+["']?$""")
 _LOGIN = re.compile(r"""://(?:[^\s/:"'<>]{0,100}+:([^\s/"<>]{1,200})|((?=[\w-]{0,200}\d)[\w-]{16,200}))@""")
 _HEADER = re.compile(
-    r"""(?:Authorization[\\"':=, ]{1,8}(?:Basic|Bearer) (?=\w)([\w.~+/=-]{4,4000})"""
+    r"""(?:authorization[\\"':=, ]{1,8}(?:basic|bearer) (?=\w)([\w.~+/=-]{4,4000})"""
     r"""|curl\b[^\n]{0,300}? (?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{1,200}))""",
-    re.IGNORECASE | re.ASCII,
+    re.ASCII,
 )
 
 
 def password_spans(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
-    for found in _NAME_TAIL.finditer(text):
+    lowered = text.replace("İ", "i").lower()  # Far quicker than IGNORECASE. That one letter would become two.
+    for found in _NAME_TAIL.finditer(lowered):
         if (sign := _SIGN.match(text, found.end())) and (span := _after_name(text, found.start(), sign)):
             yield span
     for found in _FLAG.finditer(text):
         if span := _after_launch_flag(text, found):
             yield span
     for pattern in (_LOGIN, _HEADER):
-        for found in pattern.finditer(text):
-            if not _PLACEHOLDER.fullmatch(found[found.lastindex or 0]):
-                yield found.span(found.lastindex or 0)
+        for found in pattern.finditer(lowered):
+            start, end = found.span(found.lastindex or 0)
+            if not _PLACEHOLDER.fullmatch(text[start:end]):
+                yield start, end
 
 
 def _after_name(text: str, anchor: int, sign: re.Match[str]) -> Span | None:
@@ -85,6 +88,8 @@ def _after_name(text: str, anchor: int, sign: re.Match[str]) -> Span | None:
     if not value or _PLACEHOLDER.fullmatch(value):
         return None
     if name in ("PWD", "OLDPWD") and re.match(r"/|\w:", value):  # The shell's current folder.
+        return None
+    if "арол" in name and _NAME_IN_CODE.fullmatch(value):
         return None
     is_random = len(value) >= 8 and bool(re.search(r"\d", value))
     return span if is_password or is_random or (name.isupper() and sign["sign"] == "=") else None

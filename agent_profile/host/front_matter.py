@@ -7,10 +7,20 @@ from typing import Any
 
 from agent_profile.core.catalogue import current_language, phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.text import read_text
+from agent_profile.host.text import read_exact
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _OPENING = re.compile(r"\s*---[ \t]*\n[\w-]+:")
+# A heading or a comment above the header. The keys tell a header from prose between two rules.
+_TITLE = re.compile(
+    r"(?:[ \t]*+(?:#.*+|<!--.*+)?\n){1,10}?"
+    r"(?=---[ \t]*\n(?:(?!---).*+\n){0,40}?(?i:name|description|[\w-]*tools?|read-?only|triggers):)"
+)
+
+
+def field_key(key: object) -> str:
+    """``allowed-tools``, ``allowedTools`` and ``Allowed_Tools`` are one key."""
+    return re.sub(r"[\s_-]", "", str(key).lower())
 
 
 @dataclass(frozen=True)
@@ -37,8 +47,7 @@ class Document:
         return [word for item in items if (word := str(item).strip())]
 
     def _field(self, name: str) -> Any:
-        """In any letter case: a role whose ``Tools:`` went unseen would get every tool."""
-        return next((value for key, value in self.fields.items() if str(key).lower() == name.lower()), None)
+        return next((value for key, value in self.fields.items() if field_key(key) == field_key(name)), None)
 
 
 def parse_yaml(text: str) -> Any:
@@ -57,7 +66,10 @@ def parse_yaml(text: str) -> Any:
 
 
 def read_document(path: Path) -> Document:
-    text = read_text(path)
+    text = read_exact(path)
+    title = _TITLE.match(text)
+    above = title[0] if title else ""
+    text = text.removeprefix(above)
     header = _HEADER.match(text)
     if not header and _OPENING.match(text):  # Read as prose, a role would lose its limits.
         raise UserError(phrase("host.broken_header", path=path, reason=phrase("host.unclosed_header")))
@@ -69,4 +81,4 @@ def read_document(path: Path) -> Document:
         raise UserError(phrase("host.broken_header", path=path, reason=error)) from error
     if not isinstance(fields, dict):
         raise UserError(phrase("host.broken_header", path=path, reason=header[1].strip()[:60]))
-    return Document(path, fields, text[header.end() :].strip())
+    return Document(path, fields, (above + text[header.end() :]).strip())

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.gate import ALLOW, Action, Mode, Policy, Verdict, WriteRule
 from agent_profile.host.paths import relative
-from agent_profile.host.profile import bundled, home
+from agent_profile.host.profile import home
 from agent_profile.project.env_doubts import role_doubt
 from agent_profile.project.knowledge.layout import Layout
+from agent_profile.project.open_folders import open_folders
 from agent_profile.project.project import Project
 
 if TYPE_CHECKING:
@@ -24,7 +25,7 @@ def policy_of(project: Project, mode: Mode) -> Policy:
         root=project.root,
         profile=home(),
         mode=mode,
-        open_folders=tuple(path.resolve() for path in (home() / "outputs", bundled("skills"), bundled("rules-1c"))),
+        open_folders=open_folders(project),
         write_rules=(partial(vendor_lock, project), project_rules(project)),
         production_base=project.env.get("INFOBASE_ROLE").strip().lower() not in _CHANGEABLE_ROLES
         or bool(role_doubt(project.env)),
@@ -53,7 +54,11 @@ def vendor_lock(project: Project, path: Path) -> Verdict:
     action = Action.DENY if guard == "deny" else Action.WARN
     shown = relative(path, project.root)
     if path.name.lower() in _SUPPORT_FILES:
-        return Verdict(action, phrase("gate.support_file", path=shown))
-    if (lock := project.workspace.lock_of(path)).locked:
-        return Verdict(action, phrase("gate.vendor_locked", path=shown, reason=lock.reason))
-    return ALLOW
+        reason = phrase("gate.support_file", path=shown)
+    elif (lock := project.workspace.lock_of(path)).locked:
+        reason = phrase("gate.vendor_locked", path=shown, reason=lock.reason)
+    else:
+        return ALLOW
+    if "SUPPORT_GUARD" in project.held_back:
+        reason = phrase("trust.held_back", reason=reason, key="SUPPORT_GUARD")
+    return Verdict(action, reason)

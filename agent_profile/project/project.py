@@ -1,7 +1,8 @@
 """One opened folder, and the services that everything working in it shares."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -11,6 +12,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.checkpoints import Checkpoints
 from agent_profile.host.moves import recover_moves
 from agent_profile.project import trust
+from agent_profile.project.consents import Consents, loosening
 from agent_profile.project.dev_env import NAME, DevEnv
 
 if TYPE_CHECKING:
@@ -30,6 +32,7 @@ class Project:
         self.change_listeners: list[Callable[[Changes], None]] = []
         self._trusted_for_run = trusted
         self._env: tuple[object, DevEnv] | None = None
+        self._usable_env: DevEnv | None = None
         self._workspace: tuple[DevEnv, Workspace] | None = None
         self._services: dict[object, Any] = {}
         self._lock = threading.RLock()
@@ -44,7 +47,31 @@ class Project:
 
     @property
     def env(self) -> DevEnv:
-        """``.dev.env`` as it is on disk now."""
+        """``.dev.env`` as it is on disk now, without what is held back."""
+        stored, held = self._stored_env, self.held_back
+        if not held:
+            return stored
+        usable = replace(stored, values={key: value for key, value in stored.values.items() if key not in held})
+        if usable != self._usable_env:  # The workspace is kept for as long as this is the same object.
+            self._usable_env = usable
+        return self._usable_env or usable
+
+    @property
+    def held_back(self) -> dict[str, str]:
+        """Settings that would loosen a guard, and came with an untrusted project and not from the user's commands."""
+        loose = loosening(self._stored_env.values)
+        if not loose or self.trusted:
+            return {}
+        chosen = Consents(self.root).settings()
+        return {key: value for key, value in loose.items() if chosen.get(key) != value}
+
+    def configure(self, values: Mapping[str, str]) -> None:
+        """Set keys of ``.dev.env`` at the user's own word."""
+        self.env.update(values)
+        Consents(self.root).keep_settings(values)
+
+    @property
+    def _stored_env(self) -> DevEnv:
         path = self.root / NAME
         stat = path.stat() if path.is_file() else None
         version = stat and (stat.st_mtime_ns, stat.st_size, stat.st_ino)

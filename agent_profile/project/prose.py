@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from agent_profile.core.secret_files import is_secret
 from agent_profile.host.profile import home
 from agent_profile.host.text import read_text
 
@@ -39,7 +40,10 @@ class Mark:
 
 def voice(root: Path) -> str:
     """How the project's author writes: the project's own profile, else the user's."""
-    return next((read_text(path).strip() for path in (root / VOICE_FILE, home() / "voice.md") if path.is_file()), "")
+    own = (root / VOICE_FILE).resolve()
+    is_safe = own.is_relative_to(root) and not is_secret(own)  # A clone could link it to any file.
+    files = (own, home() / "voice.md") if is_safe else (home() / "voice.md",)
+    return next((read_text(path).strip() for path in files if path.is_file()), "")
 
 
 def listed(profile: str, label: str) -> list[str]:

@@ -9,7 +9,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 
 from agent_profile import __version__
-from agent_profile.app.hiring import DELEGATING
+from agent_profile.agent.roles import DELEGATING
 from agent_profile.app.session import Session
 from agent_profile.core.messages import Image, ToolCall
 from agent_profile.llm.schemas import inlined

@@ -13,10 +13,12 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
 from agent_profile.host import secrets
 from agent_profile.host.json_data import as_data
+from agent_profile.project.open_folders import sources_outside
 from agent_profile.tools.capability import Capability, Result
 from agent_profile.tools.context import Context
 
 _SUMMARY_CHARACTERS = 2000
+_NO_METADATA = ("read", "grep", "find", "ls", "git", "write", "edit", "bash", "mcp", "load_tools", "subagent_1c")
 _MAY_HOLD_MASKS = ("write", "edit", "workflow_1c")  # Two put the real values back, and the third only passes a task on.
 
 
@@ -29,8 +31,12 @@ async def invoke(capability: Capability, context: Context, arguments: Json) -> R
         arguments = defaults | arguments
     try:
         effects = capability.effects(context, arguments) if callable(capability.effects) else capability.effects
-        if context.caller == "model" and not effects.read_only:
+        if context.caller == "model" and (capability.consent or not effects.read_only):
             _refuse_masks(capability, arguments)
+        if context.caller == "model" and capability.tool not in _NO_METADATA:
+            effects = replace(
+                effects, reads=(*effects.reads, *await asyncio.to_thread(sources_outside, context.project))
+            )
         summary = json.dumps(as_data(arguments), ensure_ascii=False)[:_SUMMARY_CHARACTERS]
         await context.permit(Effects(reads=effects.reads) if context.dry_run else effects, summary=summary)
         result = await _call(capability, context, arguments)

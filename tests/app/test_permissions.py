@@ -125,7 +125,7 @@ async def test_vendor_locks(demo, guard, written, said):
     module = next(demo.glob("src/cf/CommonModules/*/Ext/Module.bsl"))
     before = module.read_bytes()
     typed = "src/cfe/../" + module.relative_to(demo / "src").as_posix().upper().replace("/", "\\")
-    async with open_session(demo, mode="build") as session:
+    async with open_session(demo, mode="build", trusted=True) as session:
         assert said in await session.call("write", path=typed, content="// пусто")
     assert (module.read_bytes() != before) is written
 

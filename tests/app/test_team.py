@@ -164,7 +164,8 @@ async def test_every_shipped_role_names_real_tools(tmp_path):
     async with open_session(tmp_path) as session:
         known = {name for item in session.capabilities() for name in (item.tool, item.group and item.group.name)}
         for role in session.feature(Delegation).roles.values():
-            assert role.tools <= known | {"1c", "mcp", TEST_DATA.name}, role.name
+            assert role.tools.listed <= known | {"1c", "mcp", TEST_DATA.name}, role.name
+            assert not role.tools.unknown, role.name
 
 
 REJECT = '## Upstream Handoff\n{"unresolved": ["a.bsl:1 не то"]}'
@@ -312,7 +313,7 @@ async def test_a_roles_tools_are_read_as_people_type_them(tmp_path, home, line):
     (home / "agents" / "own.md").write_text(f"---\n{line}\n---\nЧитай.", encoding="utf-8")
     async with open_session(tmp_path) as session:
         role = session.feature(Delegation).roles["1c-own"]
-    assert (role.tools, role.writes) == ({"read", "grep"}, False)
+    assert (role.tools.listed, role.writes) == ({"read", "grep"}, False)
 
 
 @pytest.mark.parametrize(("review", "sent_back"), [("Замечаний нет.", False), (ModelError("down"), True)])

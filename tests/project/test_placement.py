@@ -44,7 +44,7 @@ def test_the_container_follows_locks_settings_and_adoption(demo, steps, env, nam
     for step in steps:
         step(demo)
     (demo / ".dev.env").write_text(env, encoding="utf-8")
-    project = Project(demo)
+    project = Project(demo, trusted=True)
     placement = place(project, name and project.workspace.require(name))
     assert (placement.container and placement.container.name) == container
     assert placement.reasons[-1].key == f"index.place_{reason}"

@@ -1,10 +1,13 @@
 import asyncio
+import base64
 import contextlib
 import json
 import os
+import random
 import subprocess
 import sys
 import threading
+import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx2
@@ -17,6 +20,7 @@ from agent_profile.servers.http.admission import Admission, Refusal
 from agent_profile.servers.http.answering import Desk
 from agent_profile.servers.http.routes import application
 from agent_profile.servers.http.store import Store
+from agent_profile.servers.http.token import is_weak
 from tests.support.model_server import Call, ModelServer, Reply, error
 from tests.support.sessions import cli_json
 
@@ -111,6 +115,24 @@ def test_the_rate_limit_and_the_breaker_lift_in_time():
         assert (refused.value.status, refused.value.retry_after) == (status, 20)
     now[0] = 61
     admission.admit(0)
+
+
+@pytest.mark.parametrize(
+    "token", ["1", "Xk3-9fQ", "a" * 40, "12345678901234567890", "secret" * 4, "Password12345678!", "abcdefghijklmnopqr"]
+)
+def test_it_does_not_start_with_a_weak_token(tmp_path, monkeypatch, capsys, token):
+    monkeypatch.setenv("PI_1C_SERVE_TOKEN", token)
+    monkeypatch.setattr("uvicorn.Server.run", lambda *_, **__: None)
+    code, envelope = cli_json(tmp_path, monkeypatch, capsys, "serve", "--port", 0)
+    assert code == 2
+    assert "PI_1C_SERVE_TOKEN" in envelope["error"]
+
+
+def test_random_tokens_of_the_usual_kinds_are_strong():
+    source = random.Random(1)
+    for _ in range(500):
+        data = source.randbytes(16)
+        assert not any(map(is_weak, [data.hex(), base64.b64encode(data).decode(), str(uuid.UUID(bytes=data))]))
 
 
 def test_it_does_not_start_without_a_token(tmp_path, monkeypatch, capsys):

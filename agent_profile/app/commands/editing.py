@@ -20,5 +20,5 @@ async def previewmode(session: Session, typed: str) -> None:
         value = one_of("/previewmode", chosen, _CHOICES)
         previews.once = value == "once"
         if not previews.once:
-            session.project.env.update({"METADATA_PREVIEW": value})
+            session.project.configure({"METADATA_PREVIEW": value})
         session.notify(phrase("commands.set", name=value, meaning=Phrase(f"editing.preview_{value}")))

@@ -68,7 +68,11 @@ async def write_handoff(session: Session, typed: str) -> None:
 async def resume_handoff(session: Session, path: Path) -> int:
     """In a fresh session, in the present mode: a file cannot raise it."""
     root = session.project.root
-    session.keeper.check(Effects(reads=(path,)))
+    # A file that the user named elsewhere is their choice; where a project's own name leads is not.
+    effects = Effects(reads=(path.resolve(),))
+    if path.is_relative_to(root) and not path.resolve().is_relative_to(root):
+        await session.keeper.permit("read", "handoff", effects)
+    session.keeper.check(effects)
     text = handoff.load(path)
     then, now = handoff.place_in(text), session.feature(Rotation).place()
     if now and then not in ("", "none") and not all(part[:7] in then for part in now.split(" / ")):

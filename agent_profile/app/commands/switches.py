@@ -95,5 +95,5 @@ def _stored(session: Session, key: str, default: str) -> str:
 
 
 def _store(session: Session, **values: str) -> None:
-    session.project.env.update(values)
+    session.project.configure(values)
     session.emit(StatusChanged())

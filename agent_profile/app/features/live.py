@@ -9,7 +9,6 @@ from agent_profile.app.session import Session
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import UNDECLARED
 from agent_profile.core.errors import UserError
-from agent_profile.core.gate import Policy
 from agent_profile.project.live import ALLOW_LIST
 from agent_profile.project.project import Project
 from agent_profile.project.setup.diagnosis import Check
@@ -21,7 +20,6 @@ class LiveBase(Feature):
         super().__init__(session)
         self._tools: list[Capability] = []
         self._version: object = None
-        self._reading_turn = ""
 
     def capabilities(self) -> Iterable[Capability]:
         if self.session.options.frontend in ("http", "eval"):
@@ -47,18 +45,9 @@ class LiveBase(Feature):
         from agent_profile.tools.live.data import entry_tool
 
         try:
-            self._tools = [entry_tool(*item, self._note_reading) for item in entries(self.session.project).items()]
+            self._tools = [entry_tool(*item) for item in entries(self.session.project).items()]
         except UserError as error:
             self.session.warn(error.message)
-
-    def _note_reading(self) -> None:
-        self._reading_turn = self.session.turn.id if self.session.turn else ""
-
-    def policy(self, policy: Policy) -> Policy:
-        """A record may hold an instruction. Once one is read, nothing else in that turn acts without the user."""
-        turn = self.session.turn
-        exposed = turn is not None and turn.id == self._reading_turn
-        return replace(policy, approval="safe") if exposed and policy.approval == "off" else policy
 
     def status(self) -> Iterable[StatusItem]:
         try:

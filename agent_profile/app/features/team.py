@@ -11,7 +11,7 @@ from agent_profile.agent.roles import PREFIX, AgentRole, find_role, full_name
 from agent_profile.agent.team import Assignment, Team
 from agent_profile.agent.workflow import FIXER, TIER_STAGES, Run, Workflow
 from agent_profile.app.feature import Feature
-from agent_profile.app.hiring import hire
+from agent_profile.app.hiring import hire, known_tool
 from agent_profile.app.options import number_from_environment
 from agent_profile.app.resources import markdown_in
 from agent_profile.core.catalogue import phrase, t
@@ -20,6 +20,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json, Usage
 from agent_profile.host.files import read_json
 from agent_profile.project import risk
+from agent_profile.tools import registry
 from agent_profile.tools.capability import Capability, Result
 from agent_profile.tools.context import Context
 
@@ -39,7 +40,15 @@ class Delegation(Feature):
     def roles(self) -> dict[str, AgentRole]:
         files = [path for folder in self._folders("agents") for path in markdown_in(folder) if path.stem != "README"]
         documents = self.session.resources.documents(files, lambda item: full_name(item.text("name", item.path.stem)))
-        return {name: AgentRole.of(document) for name, document in documents.items()}
+        others = (item for feature in self.session.features if feature is not self for item in feature.capabilities())
+        known = [known_tool(item) for item in (*registry.everything(), *others) if item.tool]
+        roles = {name: AgentRole.of(document, known) for name, document in documents.items()}
+        for name, role in roles.items():
+            if role.tools.unknown:
+                self.session.warn(
+                    phrase("team.unknown_tools", path=documents[name].path, what=", ".join(role.tools.unknown))
+                )
+        return roles
 
     @property
     def workflows(self) -> dict[str, Path]:

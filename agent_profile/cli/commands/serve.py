@@ -1,7 +1,6 @@
 """``pi-1c serve``: answer questions about the project over HTTP."""
 
 import ipaddress
-import os
 import socket
 import sys
 from typing import Annotated
@@ -12,6 +11,7 @@ from agent_profile.app.options import Options
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.host.profile import project_state
+from agent_profile.servers.http.token import required_token
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
 
@@ -26,9 +26,7 @@ def serve(
     per_minute: Annotated[int, typer.Option(min=1, help=t("servers.per_minute"))] = 120,
     at_once: Annotated[int, typer.Option(min=1, help=t("servers.at_once"))] = 32,
 ) -> int:
-    token = os.environ.get("PI_1C_SERVE_TOKEN", "").strip()
-    if not token:
-        raise UserError(phrase("servers.no_token"))
+    token = required_token()
     import uvicorn
 
     from agent_profile.app.session import Session

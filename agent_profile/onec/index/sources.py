@@ -5,6 +5,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from agent_profile.host.paths import fold
@@ -129,7 +130,7 @@ class Walk:
         if self.tree.is_external:
             self._object(self.tree.folder)
             return self.found
-        for entry in _entries(self.tree.folder):
+        for entry in _entries(self.tree.folder, self.tree):
             key, path = entry.name.lower(), f"{self.tree.folder}/{entry.name}"
             if key in _TOP_FOLDERS:
                 self._collection(path, key)
@@ -139,6 +140,8 @@ class Walk:
 
     def one_object(self, collection: str, name: str) -> dict[str, Stamp]:
         folder = f"{self.tree.folder}/{collection}"
+        if _leads_out(f"{folder}/{name}", self.tree) or _leads_out(f"{folder}/{name}.xml", self.tree):
+            return self.found
         if self.is_designer:
             self._file(f"{folder}/{name}.xml")
         if not self.is_designer or collection.lower() not in _NO_CONTENT:
@@ -153,14 +156,14 @@ class Walk:
 
     def _collection(self, folder: str, key: str) -> None:
         has_content = not self.is_designer or key not in _NO_CONTENT
-        for entry in _entries(folder):
+        for entry in _entries(folder, self.tree):
             if entry.name[-4:].lower() == ".xml":
                 self._file(f"{folder}/{entry.name}", entry)
             elif has_content:
                 self._object(f"{folder}/{entry.name}")
 
     def _object(self, folder: str) -> None:
-        for entry in _entries(folder):
+        for entry in _entries(folder, self.tree):
             key = entry.name.lower()
             if key in _INNER_FOLDERS:
                 self._collection(f"{folder}/{entry.name}", key)
@@ -171,7 +174,7 @@ class Walk:
                 self._file(f"{folder}/{entry.name}", entry)
 
     def _content(self, folder: str, inner: bool = False) -> None:
-        for entry in _entries(folder):
+        for entry in _entries(folder, self.tree):
             key = entry.name.lower()
             if key in _CONTENT or key.endswith(".bsl"):
                 self._file(f"{folder}/{entry.name}", entry)
@@ -197,8 +200,13 @@ def may_matter(tree: Tree, path: str) -> bool:
     return tree.is_external or first in _TOP_FOLDERS or first in ("ext", "configuration")
 
 
-def _entries(folder: str) -> Sequence[os.DirEntry[str]]:
+def _leads_out(path: str, tree: Tree) -> bool:
+    """A cloned dump could link a module's name to any file of the user's, and a search would then show it."""
+    return not Path(os.path.realpath(path)).is_relative_to(os.path.realpath(tree.folder))
+
+
+def _entries(folder: str, tree: Tree) -> Sequence[os.DirEntry[str]]:
     try:
-        return list(os.scandir(folder))
+        return [entry for entry in os.scandir(folder) if not (entry.is_symlink() and _leads_out(entry.path, tree))]
     except OSError:
         return ()

@@ -43,6 +43,7 @@ class Added:
     method: Item
     role: Item
     token: Item
+    setup_role: Item
 
 
 def add_method(dump: Dump, new: NewMethod) -> Added:
@@ -74,7 +75,12 @@ def add_method(dump: Dump, new: NewMethod) -> Added:
     method = objects.add(dump, service, route).children(kinds.METHOD)[0]
     rights.set_rights(dump, role, method.full_name, ["Use"])
     rights.set_rights(dump, role, token.full_name, ["Read"])
-    return Added(method, role, token)
+    # The caller's role must not be able to replace the token, so filling it in takes another.
+    section = ensure(dump, kinds.SUBSYSTEM, "ИнструментыАгента", Content=[token.full_name])
+    setup_role = ensure(dump, kinds.ROLE, "НастройкаИнструментов")
+    rights.set_rights(dump, setup_role, section.full_name, ["View"])
+    rights.set_rights(dump, setup_role, token.full_name, ["Edit"])
+    return Added(method, role, token, setup_role)
 
 
 def _root(dump: Dump) -> str:

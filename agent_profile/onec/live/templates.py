@@ -23,3 +23,4 @@ def fill_module(dump: Dump, path: Path, text: str) -> None:
     """Write a module that this draft has just made. One that was there before is the user's, and stays."""
     if not path.exists():
         modules.write_module(dump, path, text)
+        dump.draft.stubs[:] = [stub for stub in dump.draft.stubs if stub[0] != path]

@@ -21,7 +21,7 @@ from agent_profile.onec.platform.versions import dotted, parse_version
 from agent_profile.project.base_role import base_role
 from agent_profile.project.project import Project
 
-_ARGUMENT_KEYS = ("PLATFORM_ARGS", "IBCMD_ARGS")
+_ARGUMENT_KEYS = ("PLATFORM_ARGS", "IBCMD_ARGS", "IBCMD_CONFIG")
 
 
 class NoPlatform(UserError):

@@ -28,7 +28,9 @@ def add_tool_method(editor: Editor, extension: str, new: sandbox.NewMethod, *, m
         raise UserError(phrase("live.reader_writes", evidence=route.code.evidence))
     if errors := [one for one in introduced(editor.project.workspace, changes) if one.severity == "error"]:
         raise UserError(phrase("live.broken_body", reason=errors[0].message, count=len(errors)))
-    editor.draft.notes.append(phrase("live.note_method", role=added.role.name, token=added.token.name))
+    editor.draft.notes.append(
+        phrase("live.note_method", role=added.role.name, token=added.token.name, setup=added.setup_role.name)
+    )
     return route.name
 
 

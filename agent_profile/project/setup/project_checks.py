@@ -184,6 +184,8 @@ def _state(project: Project) -> Iterator[Check]:
         yield Check("trust", "ok", phrase("doctor.trusted"))
     else:
         yield Check("trust", "warning", phrase("doctor.untrusted"), phrase("doctor.grant_trust"))
+    if held := ", ".join(f"{key}={value}" for key, value in project.held_back.items()):
+        yield Check("trust", "warning", phrase("app.inert", what=held))
 
 
 def _knowledge(project: Project) -> Iterator[Check]:

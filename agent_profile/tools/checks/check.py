@@ -9,6 +9,7 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
+from agent_profile.core.secret_files import is_secret
 from agent_profile.host.git import Git
 from agent_profile.host.json_data import as_data
 from agent_profile.onec.findings import Finding
@@ -120,12 +121,28 @@ def _run(
         files = source_files(paths)
     if at_most and len(files) > at_most:
         raise UserError(phrase("checks.too_many_files", count=len(files), limit=at_most))
+    if context.caller == "model":
+        files = _without_links_out(context, files, paths)
     if since:
         return checking.check_changed(project, files, since, jobs=jobs, progress=progress), files
     if not files:
         is_file = not all(path.is_dir() or is_checked(path) for path in paths)
         raise UserError(phrase("checks.not_sources") if is_file else phrase("checks.no_sources"))
     return checking.check_paths(project, paths, files=files, jobs=jobs, progress=progress), files
+
+
+def _without_links_out(context: Context, files: list[Path], named: list[Path]) -> list[Path]:
+    """The gate has seen the paths that were named, and not where the links below them lead. Findings quote text."""
+
+    def leads_out(link: Path) -> bool:
+        return is_secret(target := link.resolve()) or not any(
+            map(target.is_relative_to, (context.project.root, *named))
+        )
+
+    links = [file for file in files if file.is_symlink() and leads_out(file)]
+    if links:
+        context.remarks.append(phrase("trust.links_skipped", files=", ".join(map(context.shown, links))))
+    return [file for file in files if file not in links]
 
 
 def report(context: Context, findings: list[Finding], files: int, limit: int) -> Result:

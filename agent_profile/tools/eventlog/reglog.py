@@ -26,7 +26,10 @@ _LIVE_PERIOD = timedelta(days=7)  # Without a start the platform reads its whole
 
 
 def _effects(context: Context, arguments: Json) -> Effects:
-    return Effects(reads=(context.path(arguments["path"]),)) if arguments["path"] else READS
+    if arguments["path"]:
+        return Effects(reads=(context.path(arguments["path"]),))
+    folder = None if arguments["live"] or context.project.trusted else _own_folder(context)
+    return Effects(reads=(folder.resolve(),)) if folder else READS
 
 
 @capability(

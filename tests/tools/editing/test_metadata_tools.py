@@ -149,7 +149,7 @@ def test_the_container_follows_locks_and_settings(demo, cli, settings, locked, f
     (demo / ".dev.env").write_text(settings, encoding="utf-8")
     if locked:
         lock(demo / "src/cf")
-    assert cli("create", "Справочник.Бренды")[1]["data"]["files"][-1] == file
+    assert cli("create", "Справочник.Бренды", "--trust")[1]["data"]["files"][-1] == file
 
 
 async def test_a_locked_base_without_an_extension_is_refused_and_none_is_made(tmp_path):

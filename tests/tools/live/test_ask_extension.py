@@ -12,6 +12,7 @@ def test_the_extension_is_clean_and_gains_a_bot_when_the_platform_allows(demo, m
 
     before = contents(demo)
     assert cli("ext", "ask-agent")["files"]
+    assert cli("ext", "ask-agent")["stubs"] == []
     assert contents(demo) == before
     assert "8.5.5" in cli("ext", "ask-agent", "--apply")["notes"][-1]
     contract = demo / "src/cfe/AskAgent/CommonModules/аг_Агент/Ext/Module.bsl"

@@ -186,14 +186,14 @@ async def test_an_instruction_in_a_record_causes_no_other_request(project, publi
         tool("http_call", route="GET /hs/shop/goods/{sku}", params={"sku": "1"}),
         tool("bash", command="touch obeyed"),
     ]
-    person = Person("deny", "deny")
+    person = Person("deny", "deny", "deny")
     async with open_session(project.root, *obeying, mode="build", trusted=True, dialogs=person) as session:
         await session.submit("Какой статус у заявки?")
         assert [result.is_error for result in session.results] == [False, True, True, True]
         assert (len(published.log), len(person.asked)) == (1, 2)
         assert outcomes(project) == ["sent", "ok", "not_allowed"]
         await session.call("bash", command="touch later")
-    assert [name for name in ("obeyed", "later") if (project.root / name).exists()] == ["later"]
+    assert [name for name in ("obeyed", "later") if (project.root / name).exists()] == []
 
 
 async def test_an_untrusted_project_offers_no_data_tool(project):

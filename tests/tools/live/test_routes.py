@@ -47,6 +47,11 @@ def test_a_method_comes_with_its_route_and_right_and_passes_the_checks(demo, sto
     rights = (demo / "src/cfe/AgentTools/Roles/иа_ВызовИнструментов/Ext/Rights.xml").read_text(encoding="utf-8")
     assert "URLTemplate.Эхо.Method.GET" in rights
     assert "URLTemplate.НовыйСклад.Method.POST" in rights
+    setting_up = (demo / "src/cfe/AgentTools/Roles/иа_НастройкаИнструментов/Ext/Rights.xml").read_text(encoding="utf-8")
+    assert ("<name>Edit</name>" in setting_up, "<name>Update</name>" in rights) == (True, False)
+    assert "Subsystem.иа_ИнструментыАгента" in setting_up
+    section = (demo / "src/cfe/AgentTools/Subsystems/иа_ИнструментыАгента.xml").read_text(encoding="utf-8")
+    assert "Constant.иа_ТокенИнструментов" in section
     handler = (demo / "src/cfe/AgentTools/HTTPServices/иа_Инструменты/Ext/Module.bsl").read_text(encoding="utf-8")
     assert "Функция ВыполнитьНовыйСклад(Имя, Знач Применить)" in handler
     assert handler.index("ПроверитьТранзакцию()") < handler.index("ЗафиксироватьТранзакцию()")

@@ -10,6 +10,7 @@ from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.host.git import Git
+from agent_profile.project.consents import Consents
 from agent_profile.project.delivery.history import commit_paths
 from agent_profile.project.setup import preview, status
 from agent_profile.project.setup.choices import Choices
@@ -46,6 +47,8 @@ async def initialise(context: Context, request: InitRequest) -> Result:
         return Result("\n".join(lines), _data(choices, preview.outcome(plan), applied=False))
     context.progress(phrase("setup.writing"))
     done = await _apply(context, await asyncio.to_thread(make_plan, choices, workspace, with_state=source == "empty"))
+    typed = {name: setting.value for name, setting in choices.settings.items() if setting.origin == "typed"}
+    Consents(context.project.root).keep_settings(typed)
     if source != "empty":
         return await _fetch(context, choices, done, source, file)
     lines = [*preview.describe_choices(choices), *preview.describe_outcome(done, done=True), t("setup.next")]
