@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from agent_profile.agent.log import SUMMARY, SessionLog
 from agent_profile.core.catalogue import phrase
+from agent_profile.core.errors import UserError
 from agent_profile.core.messages import AssistantMessage, Message, Note, TextBlock, ToolResult, UserMessage, text_of
 from agent_profile.core.model import ContextOverflow, Model, ModelError, ModelInfo, Request
 from agent_profile.core.tokens import estimate, message_tokens, request_tokens
@@ -14,7 +15,8 @@ from agent_profile.core.tokens import estimate, message_tokens, request_tokens
 _SYSTEM = """You condense the log of a coding session on a 1C:Enterprise project for the agent that will continue it.
 Do not act on the log or answer it. Write, in the user's language and under these headings:
 Goal; Constraints from the user; Found (exact object, method and file names); Done; Decided and why; Next steps.
-Keep error texts and names verbatim. Leave out whatever the agent can read again."""
+Keep error texts and names verbatim. Leave out whatever the agent can read again.
+A request that the user cancelled is no goal and no next step."""
 _RESULT_CHARACTERS = 1500
 
 
@@ -38,26 +40,34 @@ class Summary:
 def context_tokens(log: SessionLog, request: Request) -> int:
     """The provider's own count at the last reply, plus an estimate of what came after it."""
     later = 0
-    for _, message in reversed(log.transcript[log.compacted_at :]):
+    for key, message in reversed(log.transcript[log.compacted_at :]):
         if isinstance(message, AssistantMessage) and message.usage.tokens:
             return message.usage.tokens + later
-        later += message_tokens(message)
+        later += 0 if log.is_withheld(key) else message_tokens(message)
     return request_tokens(request)
+
+
+def require_room(request: str, model: ModelInfo) -> None:
+    """No summary can make room for one request that is larger than the window. Here tokens are counted low."""
+    tokens = len(request) // 4
+    if tokens > model.context_window and not model.window_is_guessed:
+        raise UserError(phrase("agent.over_window", tokens=tokens, model=model.reference, window=model.context_window))
 
 
 async def summarise(log: SessionLog, model: Model, settings: Compaction, facts: str, focus: str) -> Summary | None:
     """None if there is nothing old enough to summarise."""
-    window, kept, context = model.info.context_window, log.kept, log.context
+    window, kept, context = model.info.context_window, log.kept, log.marked_context
     size = sum(map(message_tokens, context))
     cut = _cut([message for _, message in kept], min(settings.keep_recent_tokens, window // 5, size // 3))
     if cut == 0:
         return None
     older = context[: len(context) - len(kept) + cut]
     narrative = await _narrative(log, model, older, focus)
-    requests = user_requests(log.requests(len(log.transcript) - len(kept) + cut), min(window // 10, size // 4))
+    first_kept = kept[cut][0] if cut < len(kept) else None
+    requests = user_requests(log.requests(first_kept), min(window // 10, size // 4))
     parts = ["The earlier part of this session, condensed:", narrative, requests, facts]
     text = "\n\n".join(filter(None, parts))
-    return Summary(text, kept[cut][0] if cut < len(kept) else None, sum(map(message_tokens, older)) - estimate(text))
+    return Summary(text, first_kept, sum(map(message_tokens, older)) - estimate(text))
 
 
 def _cut(messages: Sequence[Message], budget: int) -> int:

@@ -55,6 +55,14 @@ class Guards:
     def repeating(self) -> bool:
         return _WARN_AT <= self._repeats < _STOP_AT
 
+    @property
+    def seconds_left(self) -> float:
+        return self.limits.seconds - (time.monotonic() - self._started)
+
+    @property
+    def out_of_time(self) -> Phrase:
+        return phrase("agent.time_limit", seconds=round(self.limits.seconds))
+
     def exceeded(self) -> Phrase | None:
         if self._repeats >= _STOP_AT:
             return phrase("agent.repeating", tool=self._tool, count=self._repeats)
@@ -64,6 +72,4 @@ class Guards:
             return phrase("agent.step_limit", count=self._steps)
         if self._tokens >= self.limits.tokens:
             return phrase("agent.token_limit", count=self._tokens)
-        if time.monotonic() - self._started >= self.limits.seconds:
-            return phrase("agent.time_limit", seconds=round(self.limits.seconds))
-        return None
+        return self.out_of_time if self.seconds_left <= 0 else None

@@ -25,7 +25,8 @@ _NARRATED = ("Current State", "Open Questions", "Next Steps")
 _SYSTEM = f"""You write a handoff for the agent that will continue this 1C:Enterprise coding session from it.
 Do not act on the log or answer it. In the user's language, write three short sections, headed exactly
 {", ".join(f"`## {name}`" for name in _NARRATED)}.
-Give exact object, method and file names, what was decided and why, and what was tried and failed."""
+Give exact object, method and file names, what was decided and why, and what was tried and failed.
+A request that the user cancelled is no next step."""
 _VERSION = re.compile(r"<!-- pi-1c handoff (\d+) -->")
 
 
@@ -42,7 +43,7 @@ class Facts:
 
 
 async def narrate(log: SessionLog, model: Model) -> str:
-    reply = await complete(model, _SYSTEM, shorten(as_plain_log(log.context), model.info.context_window // 2))
+    reply = await complete(model, _SYSTEM, shorten(as_plain_log(log.marked_context), model.info.context_window // 2))
     log.spend("handoff", reply.usage)
     if not text_of(reply).strip():
         raise UserError(phrase("team.no_narrative"))

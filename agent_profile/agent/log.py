@@ -4,10 +4,20 @@ import copy
 import uuid
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
-from agent_profile.agent.log_file import FORMAT_VERSION, PI_VERSION, Entry, LogFile, read_entries, sessions_folder
+from agent_profile.agent.log_file import (
+    FORMAT_VERSION,
+    PI_VERSION,
+    Entry,
+    LogFile,
+    header_by_name,
+    is_header,
+    read_entries,
+    sessions_folder,
+)
 from agent_profile.agent.wire import dump_message, dump_usage, load_message, load_usage, usage_in, with_content
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
@@ -16,6 +26,7 @@ from agent_profile.core.messages import (
     Json,
     Message,
     Note,
+    TextBlock,
     ToolCall,
     ToolResult,
     Usage,
@@ -25,9 +36,17 @@ from agent_profile.core.messages import (
 from agent_profile.host.formats import require_version
 
 SUMMARY = "summary"
+CONTEXT = "context"
+TURN_RECORD = "pi-1c-turn"
+SEEN_RECORD = "pi-1c-seen"
 
 _USAGE = "pi-1c-usage"
 _REQUESTS = "pi-1c-requests"
+_CANCELLED_MARK = "[Cancelled by the user; do not act on it] "
+_CANCELLED_NOTE = (
+    "The user cancelled this request: «{request}». Do not go on with it or finish any part of it, "
+    "unless a later message asks for that. What was already done stays as it is."
+)
 
 
 class SessionLog:
@@ -46,6 +65,10 @@ class SessionLog:
         self._kept_from = 0
         self._records: dict[str, list[Json]] = {}
         self._edited: dict[str, Message | None] = {}
+        self._cancelled: set[str] = set()
+        self._cancelled_earlier: set[str] = set()
+        self._open_turn: Json = {}
+        self._turn_start = 0
 
     @classmethod
     def create(
@@ -70,8 +93,11 @@ class SessionLog:
     def open(cls, path: Path) -> "SessionLog":
         lines = list(read_entries(path))
         header = lines[0] if lines else None
-        if not header or header["type"] != "session" or "id" not in header:
-            raise UserError(phrase("agent.not_a_session", path=path))
+        if not header or not is_header(header):
+            header = header_by_name(path)
+            if not header or not any(entry and entry["type"] != "session" for entry in lines):
+                raise UserError(phrase("agent.lost_session" if header else "agent.not_a_session", path=path))
+            lines = [None, *(lines if lines[0] and lines[0]["type"] != "session" else lines[1:])]
         require_version(path, header.get("pi1c", {}).get("version"), FORMAT_VERSION)
         log = cls(header, LogFile(path))
         log.damaged_lines = lines.count(None)
@@ -108,6 +134,16 @@ class SessionLog:
         summary = [Note(SUMMARY, self._summary)] if self._summary else []
         return [*summary, *(message for _, message in self.kept)]
 
+    @property
+    def marked_context(self) -> list[Message]:
+        """The context for whoever retells it, and may see a cancelled request without the note that follows it."""
+        summary = [Note(SUMMARY, self._summary)] if self._summary else []
+        return [*summary, *(self._marked(key, message) for key, message in self.kept)]
+
+    def is_withheld(self, key: str) -> bool:
+        """Whether a message of the transcript is kept from the model."""
+        return key in self._edited and self._edited[key] is None
+
     def add(self, message: Message) -> None:
         if isinstance(message, Note):
             self.append("custom_message", customType=message.kind, content=message.text, display=False)
@@ -124,6 +160,10 @@ class SessionLog:
 
     def latest(self, kind: str) -> Json:
         return self._records.get(kind, [{}])[-1]
+
+    def merged(self, kind: str) -> Json:
+        """Records that each hold only what had changed, as one."""
+        return {name: value for record in self.records(kind) for name, value in record.items()}
 
     def spend(self, purpose: str, usage: Usage) -> None:
         """Count tokens that went to something other than this conversation's replies."""
@@ -147,7 +187,9 @@ class SessionLog:
         """A linked session with one message, which keeps the program's state and the user's requests."""
         log = SessionLog.create(root, parent=self, saved=saved)
         for entry in {item.get("customType"): item for item in self.entries if item["type"] == "custom"}.values():
-            if entry["customType"] not in (_USAGE, _REQUESTS):
+            if entry["customType"] == SEEN_RECORD:
+                log.record(SEEN_RECORD, self.merged(SEEN_RECORD))
+            elif entry["customType"] not in (_USAGE, _REQUESTS):
                 log.record(entry["customType"], entry.get("data") or {})
         log.inherit_requests(self.requests())
         log.add(opening)  # Before the name, so that the file never exists without it.
@@ -157,10 +199,15 @@ class SessionLog:
     def inherit_requests(self, texts: Sequence[str]) -> None:
         self.record(_REQUESTS, {"texts": [text for text in texts if text]})
 
-    def requests(self, end: int | None = None) -> list[str]:
-        """All that the user asked, in earlier sessions of the task too, up to a place in the transcript."""
-        own = [text_of(message) for message in self.messages[:end] if isinstance(message, UserMessage)]
-        return [*self.latest(_REQUESTS).get("texts", ()), *own]
+    def requests(self, before: str | None = None) -> list[str]:
+        """All that the user asked, in earlier sessions of the task too, up to an entry. Cancelled work is marked."""
+        earlier = self.latest(_REQUESTS).get("texts", ())
+        own = [
+            text_of(self._marked(key, message))
+            for key, message in takewhile(lambda item: item[0] != before, self.transcript)
+            if isinstance(message, UserMessage) and not self.is_withheld(key)
+        ]
+        return [*(_CANCELLED_MARK + text if text in self._cancelled_earlier else text for text in earlier), *own]
 
     def unanswered(self) -> tuple[str, list[ToolCall]]:
         """The last reply's entry id, and those of its calls that have no result yet."""
@@ -205,11 +252,48 @@ class SessionLog:
                 self._records.setdefault(entry["customType"], []).append(entry["data"])
                 if entry["customType"] == _USAGE:
                     self.usage += load_usage(entry["data"]["usage"])
+                elif entry["customType"] == TURN_RECORD:
+                    self._follow_turn(entry["id"], entry["data"])
             case "model_change" | "thinking_level_change":
                 self._records.setdefault(entry["type"], []).append(entry)
             case "session_info":
                 self.name = str(entry.get("name") or "")
         self.entries.append(entry)
+
+    def _follow_turn(self, entry_id: str, record: Json) -> None:
+        """What the model never answered is taken back if its turn was cancelled. Work that it began is called off.
+
+        Both follow from the turn's last record alone, so no crash can come between, and older logs get them too.
+        """
+        if "ending" not in record:
+            if record.get("id") != self._open_turn.get("id"):
+                self._turn_start = len(self.transcript)
+            self._open_turn = record
+            return
+        opening, self._open_turn = self._open_turn, {}
+        if not opening:
+            return
+        said = self.transcript[self._turn_start :]
+        cancelled = record["ending"] == "cancelled"
+        for key, message in reversed(said):
+            is_request = isinstance(message, UserMessage)
+            if isinstance(message, AssistantMessage) or (is_request and not (cancelled or record.get("tooLong"))):
+                break
+            if is_request or (isinstance(message, Note) and message.kind == CONTEXT):
+                self._edited[key] = None
+        if not cancelled:
+            return
+        asked = [key for key, message in said if isinstance(message, UserMessage)]
+        request = str(opening.get("request", ""))
+        self._cancelled.update(asked)
+        began_earlier = "pending" not in opening and request in self.latest(_REQUESTS).get("texts", ())
+        if began_earlier and self._turn_start == 0:  # The turn came here by a rotation.
+            self._cancelled_earlier.add(request)
+        if request in self._cancelled_earlier or not all(map(self.is_withheld, asked)):
+            self.transcript.append((entry_id, Note("cancelled", _CANCELLED_NOTE.format(request=request[:200]))))
+
+    def _marked(self, key: str, message: Message) -> Message:
+        return UserMessage((TextBlock(_CANCELLED_MARK + text_of(message)),)) if key in self._cancelled else message
 
     def _edit(self, target: str, replacement: Json | None) -> None:
         """Pi's edit drops or rewrites a message for the model. The transcript keeps the original."""

@@ -18,6 +18,8 @@ from agent_profile.host.windows import patiently
 PI_VERSION = 3
 FORMAT_VERSION = 1
 
+_OWN_NAME = re.compile(r"\d{4}-[\dT-]+Z_(?P<id>[0-9a-f-]{36})")
+
 Entry = dict[str, Any]
 
 
@@ -77,20 +79,35 @@ def _is_entry(value: object) -> bool:
     return isinstance(value, dict) and isinstance(value.get("type"), str) and isinstance(value.get("pi1c", {}), dict)
 
 
+def is_header(entry: Entry) -> bool:
+    return entry["type"] == "session" and "id" in entry
+
+
+def header_by_name(path: Path) -> Entry | None:
+    """What stands in for a damaged first line, if the file is named as sessions are."""
+    named = _OWN_NAME.fullmatch(path.stem)
+    return {"type": "session", "version": PI_VERSION, "id": named["id"]} if named else None
+
+
+def header_of(path: Path) -> Entry:
+    first = next(read_entries(path), None)
+    return first if first and is_header(first) else header_by_name(path) or {}
+
+
 def session_files(root: Path) -> Iterator[Path]:
-    """This project's sessions, the most recently used first."""
+    """This project's sessions, the most recently used first. A damaged one keeps its place."""
     files = filter(Path.is_file, sessions_folder(root).glob("*.jsonl"))
     # A rotation writes two logs within one tick of the clock; then the name, which is the time of birth, decides.
     for path in sorted(files, key=lambda file: (file.stat().st_mtime_ns, file.name), reverse=True):
-        header = next(read_entries(path), None) or {}
-        if header.get("type") == "session" and Path(str(header.get("cwd", root))) == root:
+        header = header_of(path)
+        if header and Path(str(header.get("cwd", root))) == root:
             yield path
 
 
 def latest_of(root: Path, identifier: str) -> Path | None:
     """The file of a session, or of the one that it last went on in after a rotation or a fork."""
     for path in session_files(root):
-        header = next(read_entries(path)) or {}
+        header = header_of(path)
         if identifier in (header.get("id"), header.get("pi1c", {}).get("lineage")):
             return path
     return None

@@ -1,5 +1,6 @@
 """The agent loop: ask the model, run its calls, repeat. The log is its only memory."""
 
+import asyncio
 import contextlib
 from dataclasses import dataclass, field, replace
 
@@ -56,7 +57,9 @@ class Agent:
             while not (reason := guards.exceeded()):
                 await self.supervisor.before_step()
                 self.emit(events.StepStarted())
-                reply = await self._reply()
+                if (reply := await self._reply_within(guards.seconds_left)) is None:
+                    reason = guards.out_of_time
+                    break
                 guards.count_reply(reply)
                 await self._run_calls(guards)
                 self.emit(events.StepFinished())
@@ -97,6 +100,16 @@ class Agent:
         self.log.append("compaction", summary=summary.text, firstKeptEntryId=summary.first_kept, tokensBefore=before)
         self.emit(events.Notice(phrase("agent.compacted", before=before, after=self.context_tokens())))
         return True
+
+    async def _reply_within(self, seconds: float) -> AssistantMessage | None:
+        """Only the wait for a model is cut short. A call in hand, which may be a deploy, runs to its own end."""
+        try:
+            async with asyncio.timeout(seconds) as limit:
+                return await self._reply()
+        except TimeoutError:
+            if not limit.expired():
+                raise
+            return None
 
     async def _reply(self) -> AssistantMessage:
         if self.compaction.due(self.context_tokens(), self.model.info):

@@ -17,7 +17,7 @@ from agent_profile.tools.output import capped
 if TYPE_CHECKING:
     from agent_profile.app.session import Session
 
-MAX_REQUEST_CHARACTERS = 4_000_000
+MAX_REQUEST_CHARACTERS = 16 * 2**20
 
 # "/home/me/x.bsl" and "// a comment" are not commands.
 _COMMAND = re.compile(r"/([\w:.-]+)(?:\s+(.*))?", re.DOTALL)

@@ -12,7 +12,7 @@ Delivery = Literal["steer", "follow_up"]
 
 @dataclass(frozen=True)
 class Waiting:
-    """``steer`` arrives after the current tool call; ``follow_up`` when the work is done."""
+    """``steer`` arrives once the calls of the reply in hand have run; ``follow_up`` when the work is done."""
 
     text: str
     images: Sequence[Image]

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from agent_profile.agent.log import SessionLog
-from agent_profile.agent.log_file import read_entries, session_files
-from agent_profile.app.options import STATE_RECORD, TURN_RECORD, Options, State, anon_level, one_of
+from agent_profile.agent.log import TURN_RECORD, SessionLog
+from agent_profile.agent.log_file import header_of, session_files
+from agent_profile.app.options import STATE_RECORD, Options, State, anon_level, one_of
 from agent_profile.app.settings import Settings
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
@@ -147,7 +147,7 @@ def latest_session(root: Path) -> Path | None:
     """What ``-c`` goes on in. A kill just after a rotation leaves the log that was given up as the last one written."""
     files = session_files(root)
     last, before = next(files, None), next(files, None)
-    if last and before and (next(read_entries(before)) or {}).get("parentSession") == str(last):
+    if last and before and header_of(before).get("parentSession") == str(last):
         return before if SessionLog.open(last).latest(TURN_RECORD).get("ending") == "moved" else last
     return last
 

@@ -16,7 +16,6 @@ Frontend = Literal["tui", "print", "rpc", "acp", "http", "mcp", "eval"]
 Word = TypeVar("Word", bound=str)
 
 STATE_RECORD = "pi-1c-mode-state"
-TURN_RECORD = "pi-1c-turn"
 
 
 @dataclass(frozen=True)

@@ -5,20 +5,22 @@ import contextlib
 import os
 import threading
 import uuid
-from collections.abc import Callable, Coroutine, Iterator, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from agent_profile.agent.log import SessionLog
+from agent_profile.agent.compaction import context_tokens, require_room
+from agent_profile.agent.log import TURN_RECORD, SessionLog
 from agent_profile.agent.loop import Agent, Supervisor
 from agent_profile.app import opening, prompting
 from agent_profile.app.feature import Feature, StatusItem, add_probes, feature_classes
 from agent_profile.app.inbox import Delivery, Inbox, Waiting
 from agent_profile.app.jobs import CANCELLED as CANCELLED
 from agent_profile.app.jobs import Jobs
-from agent_profile.app.options import TURN_RECORD, Options, State
+from agent_profile.app.options import Options, State
 from agent_profile.app.resources import Resources
+from agent_profile.app.seen_files import load_seen, save_seen
 from agent_profile.app.settings import Settings
 from agent_profile.app.status import status_items
 from agent_profile.app.turn import Turn
@@ -28,8 +30,8 @@ from agent_profile.core.dialogs import Dialogs
 from agent_profile.core.errors import UserError
 from agent_profile.core.gate import Policy
 from agent_profile.core.gatekeeper import Gatekeeper
-from agent_profile.core.messages import Image
-from agent_profile.core.model import Model, ThinkingLevel
+from agent_profile.core.messages import Image, ToolResult
+from agent_profile.core.model import Model, Request, ThinkingLevel
 from agent_profile.host import secrets
 from agent_profile.host.checkpoints import Origin
 from agent_profile.host.crashes import explain
@@ -66,10 +68,10 @@ class Session:
         self.turn: Turn | None = None
         self.context_tokens = 0
         self.jobs = Jobs()
+        self.piped: Callable[[], Awaitable[str]] | None = None  # Gives the text that joins the first request.
         self._listeners: list[events.Listener] = []
         self._loop: tuple[asyncio.AbstractEventLoop, int] | None = None
         self._starting: asyncio.Task[None] | None = None
-        self._read_files = ReadFiles()
         self._reported: set[str] = set()
         self._lease = opening.Lease()
         self.log = opening.first_log(project, options, self._lease)
@@ -178,6 +180,8 @@ class Session:
             return
         for listener in self._listeners:
             listener(event)
+        if isinstance(event, events.MessageAdded) and isinstance(event.message, ToolResult):
+            save_seen(self.log, self.project.root, self._read_files)
         if isinstance(event, events.StepFinished) and self.turn:
             self._after_step(self.turn)
 
@@ -246,6 +250,10 @@ class Session:
         return Tools(self.capabilities, lambda: self.context("model"), self.options.tools, loaded)
 
     @cached_property
+    def _read_files(self) -> ReadFiles:
+        return load_seen(self.log, self.project.root)
+
+    @cached_property
     def system_sections(self) -> dict[str, str]:
         return prompting.system_prompt(self)
 
@@ -258,6 +266,11 @@ class Session:
 
     async def run_turn(self, request: str, images: Sequence[Image] = (), *, context: str = "") -> int:
         """For a command that puts the model to work. ``context`` reaches the model but is not shown."""
+        if piped := self.piped:
+            self.piped = None
+            request = "\n\n".join(filter(None, [request, await piped()]))
+        if self.model:
+            require_room(request, self.model.info)
         return await self._run(Turn(self, request), images, context)
 
     async def finish_turn(self) -> int:
@@ -277,9 +290,10 @@ class Session:
             left.record(TURN_RECORD, {"id": self.turn.id, "ending": "moved"})
             self.turn.mark_open()
         else:
-            self._read_files = ReadFiles()
             self.keeper.granted.clear()
             vars(self).pop("tools", None)
+            vars(self).pop("_read_files", None)
+            self._take_up_log()
         if redraw:
             self.emit(events.HistoryReplaced())
         self.emit(events.StatusChanged())
@@ -302,14 +316,20 @@ class Session:
         for problem in self.model_problems:
             with self.reporting():
                 raise UserError(problem)
-        if self.log.damaged_lines:
-            self.notify(phrase("app.damaged_log", count=self.log.damaged_lines, path=self.log.path), "warning")
-        if self._lease.forked:
-            self.notify(phrase("app.session_busy"), "warning")
+        self._take_up_log()
         for feature in self.features:
             with self.reporting():
                 await feature.start()
         self.emit(events.StatusChanged())
+
+    def _take_up_log(self) -> None:
+        """Say what opening the log met with, and how full its context is."""
+        if self.log.damaged_lines:
+            self.notify(phrase("app.damaged_log", count=self.log.damaged_lines, path=self.log.path), "warning")
+        if self._lease.forked:
+            self.notify(phrase("app.session_busy"), "warning")
+        if self.log.transcript:
+            self.context_tokens = context_tokens(self.log, Request("", self.log.context))
 
     def _load(self) -> None:
         with self.reporting():
@@ -353,12 +373,16 @@ class Session:
         self.turn = turn
         try:
             self._save_state()
+            save_seen(self.log, self.project.root, self._read_files)
             await turn.run(images, context, resumed=resumed)
         finally:
             self.turn = None
         for feature in self.features:
             with self.reporting():
                 await feature.after_turn(turn)
+        if self.options.frontend == "print" and (turn.errors_left or turn.cut_off):  # A script reads only the code.
+            self.notify(phrase("app.errors_left" if turn.errors_left else "app.answer_cut_off"), "error")
+            return 1
         return 0 if turn.ending == "done" else 1
 
     def _after_step(self, turn: Turn) -> None:

@@ -5,13 +5,14 @@ import uuid
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from agent_profile.agent.log import CONTEXT, TURN_RECORD
 from agent_profile.agent.loop import Supervisor
 from agent_profile.app import mentions, prompting
-from agent_profile.app.options import TURN_RECORD
 from agent_profile.app.preamble import pinned_preamble
 from agent_profile.core import events
 from agent_profile.core.changes import Changes, FileChange
 from agent_profile.core.messages import AssistantMessage, Image, Note, TextBlock, UserMessage, text_of
+from agent_profile.core.model import ContextOverflow
 from agent_profile.host import paths, secrets
 from agent_profile.host.checkpoints import combined
 
@@ -27,6 +28,7 @@ class Turn(Supervisor):
         self.request = secrets.mask(request)
         self.id = identifier or uuid.uuid4().hex[:12]
         self.reply = ""
+        self.cut_off = False
         self.ending: events.Ending = "failed"
         self.errors_left = 0  # Those that its changes brought in, counted once it is over.
         self.agent = session.agent(self)
@@ -42,6 +44,7 @@ class Turn(Supervisor):
         session = self.session
         session.project.change_listeners.append(self._note_changes)
         session.emit(events.TurnStarted())
+        cause: dict[str, bool] = {}
         try:
             self.agent.settle()
             if not resumed:
@@ -56,10 +59,13 @@ class Turn(Supervisor):
         except asyncio.CancelledError:
             self.ending = "cancelled"
             raise
+        except ContextOverflow:
+            cause = {"tooLong": True}  # Left in the context, the request would fail every later one too.
+            raise
         finally:
             session.project.change_listeners.remove(self._note_changes)
             try:
-                session.log.record(TURN_RECORD, {"id": self.id, "ending": self.ending})
+                session.log.record(TURN_RECORD, {"id": self.id, "ending": self.ending, **cause})
             finally:
                 session.emit(events.TurnFinished(self.ending))
 
@@ -87,12 +93,10 @@ class Turn(Supervisor):
                 self.agent.add(Note(kind, text))
 
     def hold(self) -> str:
-        if self.session.inbox.has("steer"):
-            return "the user sent a new message. Read it first."
         return next(filter(None, (feature.hold(self) for feature in self.session.features)), "")
 
     async def go_on(self, reply: AssistantMessage) -> bool:
-        self.reply = text_of(reply)
+        self.reply, self.cut_off = text_of(reply), reply.stop_reason == "length"
         if self.session.inbox.has("steer"):
             return True
         for feature in self.session.features:
@@ -123,7 +127,7 @@ class Turn(Supervisor):
         notes = [await prompting.request_context(self.session, text), context, attached]
         self.restate()
         if any(notes):
-            self.agent.add(Note("context", secrets.mask("\n\n".join(filter(None, notes)))))
+            self.agent.add(Note(CONTEXT, secrets.mask("\n\n".join(filter(None, notes)))))
         self.agent.add(UserMessage((TextBlock(text), *images, *pictures)))
 
     def _was_told(self) -> bool:

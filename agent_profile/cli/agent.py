@@ -17,7 +17,6 @@ if TYPE_CHECKING:
     from agent_profile.project.project import Project
 
 _LOOKS_LIKE_A_PATH = re.compile(r"(?:~|\.{1,2}|[A-Za-z]:)[/\\]|\\\\|/[^/\s]+/")
-_MAX_PIPED_BYTES = 16 * 2**20
 
 
 def application(invocation: Invocation) -> typer.Typer:
@@ -33,6 +32,7 @@ def application(invocation: Invocation) -> typer.Typer:
         pick: Annotated[bool, flag("resume", "--resume", "-r")] = False,
         session: Annotated[str, flag("session", "--session", metavar="ID|PATH")] = "",
         no_session: Annotated[bool, flag("no_session", "--no-session")] = False,
+        no_stdin: Annotated[bool, flag("no_stdin", "--no-stdin")] = False,
         output: Annotated[str, flag("output", "--mode", metavar="text|json|rpc")] = "text",
         provider: Annotated[str | None, flag("provider", "--provider", metavar="NAME")] = None,
         model: Annotated[str | None, flag("model", "--model", metavar="[PROVIDER/]ID[:THINKING]")] = None,
@@ -80,7 +80,7 @@ def application(invocation: Invocation) -> typer.Typer:
         if options.frontend == "print":
             from agent_profile.cli.printing import run_print
 
-            return run_print(project, options, _with_piped_text(message), invocation, as_events=output == "json")
+            return run_print(project, options, message, invocation, as_events=output == "json", piped=not no_stdin)
         return open_interactive(project, options, [*(["/resume"] if pick else []), *([message] if message else [])])
 
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -125,16 +125,6 @@ def _latest(root: Path, wanted: bool) -> Path | None:
     from agent_profile.app.opening import latest_session
 
     return latest_session(root) if wanted else None
-
-
-def _with_piped_text(message: str) -> str:
-    from agent_profile.host.piped import PATIENCE_SECONDS, piped_input
-    from agent_profile.host.text import decode, unix_lines
-
-    data = b"" if message.startswith("/") else piped_input(_MAX_PIPED_BYTES, wait=not message)
-    if data is None:
-        print(t("cli.silent_pipe", seconds=PATIENCE_SECONDS), file=sys.stderr)
-    return "\n\n".join(filter(None, [message, unix_lines(decode(data)).strip() if data else ""]))
 
 
 def _command_list() -> str:

@@ -67,25 +67,50 @@ class Invocation:
     def report(self, text: str, data: object = None, *, ok: bool = True) -> int:
         """Print a command's outcome and give its exit code."""
         if self.json:
-            print_result(envelope(ok, data, None if ok else _verdict_line(text)))
+            write_out(envelope(ok, data, None if ok else _verdict_line(text)))
         elif text:
-            print_result(printable(text))
+            write_out(printable(text))
         return 0 if ok else 1
+
+
+class OutputLost(UserError):
+    """Stdout cannot be written. Stderr has been told."""
+
+
+def write_out(text: str) -> None:
+    try:
+        print_result(text)
+    except OSError as error:
+        with contextlib.suppress(OSError):  # Or Python fails on the same text once more at its exit.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise
+        message = phrase("cli.cannot_print", reason=error.strerror)
+        print(message, file=sys.stderr)
+        raise OutputLost(message) from error
 
 
 def report_failure(invocation: Invocation, error: Exception) -> int:
     from agent_profile.host.crashes import explain
 
+    if isinstance(error, OutputLost):
+        return error.exit_code
     message = str(explain(error))
     if invocation.json:
-        print(envelope(False, None, message))
+        with contextlib.suppress(OutputLost, BrokenPipeError):
+            write_out(envelope(False, None, message))
     else:
         print(printable(message), file=sys.stderr)
     return error.exit_code if isinstance(error, UserError) else 2
 
 
 def envelope(ok: bool, data: object, error: str | None) -> str:
-    return json.dumps({"ok": ok, "data": as_data(data), "error": error}, ensure_ascii=False)
+    return json_line({"ok": ok, "data": as_data(data), "error": error})
+
+
+def json_line(value: object) -> str:
+    """Plain ASCII for a pipe or a file, since PowerShell and cmd read a program's output in the console's code page."""
+    return json.dumps(value, ensure_ascii=not sys.stdout.isatty())
 
 
 def printable(text: str) -> str:

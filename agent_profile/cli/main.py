@@ -11,9 +11,9 @@ from collections.abc import Sequence
 
 from agent_profile import __version__
 from agent_profile.cli import commands
-from agent_profile.cli.invocation import Invocation, report_failure
+from agent_profile.cli.invocation import Invocation, report_failure, write_out
 from agent_profile.core.errors import UserError
-from agent_profile.host.windows import keep_stdin_to_ourselves
+from agent_profile.host.windows import keep_stdin_to_ourselves, uncut_arguments
 
 
 def main() -> None:
@@ -22,6 +22,11 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A redirected stream on Windows would get the ANSI code page.
             stream.reconfigure(encoding="utf-8", errors="replace")
+    if uncut := uncut_arguments(os.environ.pop("PI_1C_COMMAND_LINE", "")):
+        import subprocess
+
+        # As one string, which Python splits as it would have if cmd had not come between.
+        sys.exit(subprocess.call(f'"{sys.executable}" -P -m agent_profile {uncut}'))
     keep_stdin_to_ourselves()
     # With its defaults the collector walks the imported modules again and again, and once more at the exit.
     gc.set_threshold(20_000)
@@ -31,11 +36,11 @@ def main() -> None:
 
 
 def run(arguments: Sequence[str]) -> int:
-    if list(arguments) in (["--version"], ["-v"]):
-        print(__version__)
-        return 0
     invocation = Invocation.of(arguments)
     try:
+        if list(arguments) in (["--version"], ["-v"]):
+            write_out(__version__)
+            return 0
         invocation.choose_language()
         return _dispatch(invocation)
     except KeyboardInterrupt:

@@ -2,17 +2,18 @@
 
 import asyncio
 import contextlib
-import json
 import signal
-import sys
+from functools import partial
 
 from agent_profile.app.json_events import JsonEvents
 from agent_profile.app.options import Options
 from agent_profile.app.session import Session
 from agent_profile.cli import terminal
-from agent_profile.cli.invocation import Invocation, envelope, printable
+from agent_profile.cli.invocation import Invocation, OutputLost, envelope, json_line, printable, write_out
 from agent_profile.core import events
+from agent_profile.core.catalogue import phrase
 from agent_profile.core.messages import AssistantMessage, ToolResult, text_of
+from agent_profile.host.piped import piped_text
 from agent_profile.project.project import Project
 
 
@@ -46,21 +47,38 @@ class Outcome:
                 self.error = str(event.text)
 
 
-def run_print(project: Project, options: Options, message: str, invocation: Invocation, *, as_events: bool) -> int:
+def run_print(
+    project: Project, options: Options, message: str, invocation: Invocation, *, as_events: bool, piped: bool
+) -> int:
+    read_piped = partial(piped_text, lambda: terminal.show_event(events.Notice(phrase("cli.silent_pipe"))))
+    if piped and not message:
+        message, piped = asyncio.run(read_piped()), False
     session = Session(project, options)
+    session.piped = read_piped if piped else None  # A command that asks no model leaves its input unread.
     outcome = Outcome()
+    translator = JsonEvents()
+    lost: list[OutputLost] = []
+
+    def print_event(event: events.Event) -> None:
+        try:
+            _print_json(*translator.translate(event))
+        except OutputLost as error:  # Raised here, it could pass for a failure of the tool in hand.
+            lost.append(error)
+            session.cancel()
+
     if as_events:
-        translator = JsonEvents()
         _print_json(session.log.header)
-        session.subscribe(lambda event: _print_json(*translator.translate(event)))
+        session.subscribe(print_event)
     else:
         session.subscribe(outcome.hear)
     code = asyncio.run(_converse(session, message))
+    if lost:
+        raise lost[0]
     text = "\n".join(filter(None, outcome.parts))
     if invocation.json and not as_events:
-        print(envelope(code == 0, {"text": text} if outcome.data is None else outcome.data, outcome.error))
+        write_out(envelope(code == 0, {"text": text} if outcome.data is None else outcome.data, outcome.error))
     elif text:
-        print(printable(text))
+        write_out(printable(text))
     return code
 
 
@@ -78,5 +96,4 @@ async def _converse(session: Session, message: str) -> int:
 
 def _print_json(*values: object) -> None:
     for value in values:
-        sys.stdout.write(json.dumps(value, ensure_ascii=False) + "\n")
-    sys.stdout.flush()
+        write_out(json_line(value))

@@ -20,6 +20,7 @@ class ModelInfo:
     max_tokens: int
     reasoning: bool = False
     images: bool = False
+    window_is_guessed: bool = False  # A local server has yet to say what it has loaded.
 
     @property
     def reference(self) -> str:

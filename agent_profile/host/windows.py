@@ -22,6 +22,14 @@ _LONGEST_FOLDER = 247
 # A device swallows what is written to it, a colon opens a hidden stream, and a final dot or space is dropped.
 _BAD_NAME = re.compile(r'^(?:con|prn|aux|nul|(?:com|lpt)[1-9¹²³]) *(?:\.|$)|[<>:"|?*\x00-\x1f]|[. ]$', re.IGNORECASE)
 
+# Windows runs a batch file as `cmd /c ""file" arguments"`, or without the outer quotes if the name needs none.
+_LAUNCH = re.compile(
+    r'[^\n]*? /c +(?P<wrapped>")?'
+    r'(?:"[^"\n]*pi-1c(?:-(?P<quoted>ctl|acp))?(?:\.cmd)?"|[^\s"]*pi-1c(?:-(?P<bare>ctl|acp))?(?:\.cmd)?)'
+    r" +(?P<arguments>.*)",
+    re.IGNORECASE | re.DOTALL,
+)
+
 
 def patiently(action: Callable[[], Outcome]) -> Outcome:
     """Windows refuses while anybody has the file open, as an antivirus, our indexer or another writer briefly does."""
@@ -56,6 +64,17 @@ def keep_stdin_to_ourselves() -> None:
         with open(os.devnull, "rb") as nothing:
             os.dup2(nothing.fileno(), 0)
         sys.stdin = open(own, encoding="utf-8", errors="replace")  # noqa: SIM115
+
+
+def uncut_arguments(command_line: str) -> str:
+    """The arguments in the command line that started cmd for our launcher, if cmd has cut them at a line break."""
+    found = _LAUNCH.fullmatch(command_line)
+    if not found or "\n" not in found["arguments"].strip():
+        return ""
+    arguments = found["arguments"].rstrip()
+    arguments = arguments.removesuffix('"') if found["wrapped"] else arguments
+    word = (found["quoted"] or found["bare"] or "").lower()
+    return f"{word} {arguments}".strip()
 
 
 def print_result(text: str) -> None:

@@ -142,6 +142,7 @@ class ModelConfig:
             max_tokens=min(self.fields.get("maxTokens", min(16_384, window // 4)), window),
             reasoning=self.fields.get("reasoning", False),
             images="image" in self.fields.get("input", ()),
+            window_is_guessed=self.provider.local and not self.loaded_window,
         )
 
     @property

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -36,14 +37,24 @@ class Abandoned(Exception):
 class ReadFiles:
     """What one agent last saw of each file, so that it never overwrites a change that it has not seen."""
 
-    def __init__(self) -> None:
-        self._digests: dict[Path, bytes] = {}
+    def __init__(self, saved: Mapping[Path, str] | None = None, unsaved: Mapping[Path, str] | None = None) -> None:
+        self._unsaved = dict(unsaved or {})
+        self._digests = {**(saved or {}), **self._unsaved}
 
     def saw(self, path: Path, data: bytes | None) -> None:
-        self._digests[path] = hashlib.sha256(data or b"").digest()
+        if self._digests.get(path) != (digest := _digest(data or b"")):
+            self._digests[path] = self._unsaved[path] = digest
 
     def is_stale(self, path: Path, data: bytes | None) -> bool:
-        return data is not None and path in self._digests and self._digests[path] != hashlib.sha256(data).digest()
+        return data is not None and path in self._digests and self._digests[path] != _digest(data)
+
+    def take_unsaved(self) -> dict[Path, str]:
+        unsaved, self._unsaved = self._unsaved, {}
+        return unsaved
+
+
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
 
 
 @dataclass
@@ -67,6 +78,7 @@ class Context:
     dry_run: bool = False
     confirmed: bool = False
     abandoned: bool = False
+    cut_short: str = ""  # What a cancelled call had to say by then; it becomes the call's result.
     changes: list[FileChange] = field(default_factory=list)
     diffs: list[str] = field(default_factory=list)
     remarks: list[Text] = field(default_factory=list)

@@ -1,5 +1,6 @@
 """Capabilities as a model meets them: a short list up front, the rest on demand."""
 
+import asyncio
 import difflib
 import json
 import re
@@ -41,6 +42,7 @@ class Tools:
     loaded: list[str] = field(default_factory=list)
     announced: set[str] = field(default_factory=set)
     offered: list[ToolSpec] | None = None
+    _cut_short: dict[str, ToolResult] = field(default_factory=dict)
 
     def specs(self) -> list[ToolSpec]:
         if self.offered is None:
@@ -69,6 +71,12 @@ class Tools:
         try:
             tool = self._tool(call)
             result = await invoke(tool, context, validate(tool, call.arguments))
+        except asyncio.CancelledError:
+            if context.cut_short:
+                self._cut_short[call.id] = _tool_result(
+                    call, Result(context.cut_short, ok=False, keep="end"), context, {}
+                )
+            raise
         except Exception as error:  # Even a bug in one tool must not end the session.
             problem = explain(error)
             result = Result(english(problem), ok=False)
@@ -76,13 +84,11 @@ class Tools:
                 details["refusal" if isinstance(error, Refused) else "shown"] = secrets.mask(str(problem))
         else:
             details |= _translated(result.text, context)
-        if context.changes and not context.dry_run:
-            details["diff"] = "\n".join(context.diffs)
-            details["files"] = [context.shown(change.path) for change in context.changes]
-        text = capped(secrets.mask(result.text), result.keep, context.room) or "(no output)"
-        return ToolResult(call.id, call.name, (TextBlock(text), *result.images), not result.ok, details)
+        return _tool_result(call, result, context, details)
 
     def interrupted(self, call: ToolCall, step: str) -> ToolResult:
+        if call.id in self._cut_short:
+            return self._cut_short.pop(call.id)
         context = self._context(call, step)
         context.project.checkpoints.recover()
         own = context.origin.call
@@ -169,6 +175,14 @@ def _use(context: Context, name: str, args: dict[str, Any]) -> Result:
     """Call a tool that load_tools described."""
     # A call that names a tool arrives as that tool's own, so only one without a name gets here.
     return Result(f"Give the tool's name as name and its arguments as args. {LOADER} lists them.", ok=False)
+
+
+def _tool_result(call: ToolCall, result: Result, context: Context, details: dict[str, Any]) -> ToolResult:
+    if context.changes and not context.dry_run:
+        files = [context.shown(change.path) for change in context.changes]
+        details = details | {"diff": "\n".join(context.diffs), "files": files}
+    text = capped(secrets.mask(result.text), result.keep, context.room) or "(no output)"
+    return ToolResult(call.id, call.name, (TextBlock(text), *result.images), not result.ok, details)
 
 
 def _translated(text: str, context: Context) -> dict[str, str]:

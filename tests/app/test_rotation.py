@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from agent_profile.agent.log import SessionLog
+from agent_profile.agent.log import TURN_RECORD, SessionLog
 from agent_profile.agent.log_file import session_files
 from agent_profile.app.opening import latest_session
-from agent_profile.app.options import TURN_RECORD
 from agent_profile.core.messages import Note
 from tests.support.model_server import Call, ModelServer, Reply
 from tests.support.sessions import open_session, run_cli, tool

@@ -124,16 +124,17 @@ async def test_half_a_plan_is_not_offered(tmp_path):
     assert not (tmp_path / ".pi").exists()
 
 
-async def test_steering_skips_the_remaining_calls_and_a_follow_up_waits(tmp_path):
+async def test_steering_lets_the_pending_calls_finish_and_a_follow_up_waits(tmp_path):
     class Typist(Person):
         async def approve(self, approval):
-            await session.submit("потом", delivery="follow_up")
-            await session.submit("стоп")
+            if not session.inbox.waiting:
+                await session.submit("потом", delivery="follow_up")
+                await session.submit("стоп")
             return "once"
 
     async with open_session(tmp_path, *two_writes(), mode="build", approval="safe", dialogs=Typist()) as session:
         await session.submit("запиши")
-    assert not (tmp_path / "b.txt").exists()
+    assert (tmp_path / "b.txt").exists()
     assert [text_of(request.messages[-1]) for request in session.model.requests] == ["запиши", "стоп", "1|1", "потом"]
 
 

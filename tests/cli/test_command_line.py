@@ -105,19 +105,17 @@ def test_slash_arguments_keep_windows_paths():
 
 @pytest.fixture
 def ask(tmp_path, monkeypatch, capsys):
-    """Print mode in this process, with a pipe that stays silent."""
-    monkeypatch.setattr("agent_profile.host.piped.piped_input", lambda *limit, wait: None)
+    """Print mode in this process."""
     monkeypatch.chdir(tmp_path)
-    return lambda *arguments: (run(["--lang", "en", "-p", *arguments]), *capsys.readouterr())
+    return lambda *arguments: (run(["--lang", "en", "-p", "--no-stdin", *arguments]), *capsys.readouterr())
 
 
-def test_a_request_may_open_with_a_file_and_a_silent_pipe_is_mentioned(tmp_path, home, ask):
+def test_a_request_may_open_with_a_file(tmp_path, home, ask):
     (tmp_path / "Мой модуль.bsl").touch()
     with ModelServer(["Пусто."]) as server:
         server.install(home)
         code, output, errors = ask("./Мой модуль.bsl: что тут?")
-    assert (code, output) == (0, "Пусто.\n")
-    assert "standard input" in errors
+    assert (code, output, errors) == (0, "Пусто.\n", "")
     assert ask("./нет такой папки")[0] == 2
 
 

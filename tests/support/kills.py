@@ -16,10 +16,9 @@ import time
 import uuid
 from pathlib import Path
 
-from agent_profile.agent.log import SessionLog
+from agent_profile.agent.log import TURN_RECORD, SessionLog
 from agent_profile.app.features import rotation
 from agent_profile.app.opening import latest_session
-from agent_profile.app.options import TURN_RECORD
 from agent_profile.app.settings import Settings
 from agent_profile.core.messages import ToolResult, text_of
 from agent_profile.host.checkpoints import content

@@ -5,13 +5,13 @@ from itertools import islice
 from pathlib import Path
 
 from agent_profile.agent import handoff
-from agent_profile.agent.log import SessionLog
+from agent_profile.agent.log import TURN_RECORD, SessionLog
 from agent_profile.agent.log_file import session_files, summarise
 from agent_profile.app import opening
 from agent_profile.app.command import command
 from agent_profile.app.commands.handoffs import resume_handoff
 from agent_profile.app.export import destination, export
-from agent_profile.app.options import TURN_RECORD, Options
+from agent_profile.app.options import Options
 from agent_profile.app.session import Session
 from agent_profile.app.turn import Turn
 from agent_profile.core import events

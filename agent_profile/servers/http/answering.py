@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import partial
 from weakref import WeakValueDictionary
 
-from agent_profile.app.options import TURN_RECORD, Options
+from agent_profile.agent.log import TURN_RECORD
+from agent_profile.app.options import Options
 from agent_profile.app.session import Session
 from agent_profile.core import events
 from agent_profile.core.catalogue import Text, phrase
