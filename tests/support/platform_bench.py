@@ -146,10 +146,12 @@ class Bench:
         self.change_base(**{key: self.base.state[key] | loaded for key in ("configurations", "database")})
 
     def edit_in_designer(self, path, data, extension=""):
+        """Saved, and not applied to the database."""
         base = self.base
         base.files(extension)[path] = data
         if data is None:
             del base.files(extension)[path]
+        base.mark_written(extension)
         base.save()
 
     def add_tests(self):

@@ -10,6 +10,7 @@ import zlib
 
 # The class ids alone are shared with the reader; they are checked against real binaries in its corpus tests.
 from agent_profile.onec.container.classes import KINDS
+from tests.support.standin.infobase import frozen
 
 CLASSES = {kind.english: (class_id, kind.folder) for class_id, kind in KINDS.items()}
 ZERO = "00000000-0000-0000-0000-000000000000"
@@ -85,7 +86,7 @@ def quoted(value):
     return '"' + value.replace('"', '""') + '"'
 
 
-def entries_of(files, descriptor="Configuration.xml"):
+def entries_of(files, descriptor="Configuration.xml", salt=b""):
     """The stand-in cannot turn records back into XML, so the files ride along as a body of the root."""
     entries = {}
     element = ElementTree.fromstring(files[descriptor])[0]
@@ -97,7 +98,7 @@ def entries_of(files, descriptor="Configuration.xml"):
     properties = ",".join(["68", f"{{0,{header}}}", *[ZERO] * 12, *named])
     entries[root] = text(f"{{2,{{{root}}},1,{{{CLASSES[kind][0]},{{1,{{{properties}}},{children}}}}}}}")
     entries["root"] = text(f"{{2,{root},}}")
-    entries[f"{element.get('uuid')}.f"] = SOURCES + marshal.dumps(files)
+    entries[f"{element.get('uuid')}.f"] = SOURCES + frozen(files) + salt
     return entries
 
 
@@ -138,9 +139,9 @@ def _object(files, entries, element, folder):
     return f"{{3,{{1,0,{identity}}},{name},{{0}},{comment},0,0,{ZERO},0}}", ",".join([str(len(lists)), *lists])
 
 
-def pack(files, extension=False, fault=None, descriptor="Configuration.xml"):
+def pack(files, extension=False, fault=None, descriptor="Configuration.xml", salt=b""):
     fault = fault or {}
     if old_new := fault.get("alter"):
         files = {name: data.replace(*(it.encode() for it in old_new)) for name, data in files.items()}
-    data = binary(entries_of(files, descriptor), extension)
+    data = binary(entries_of(files, descriptor, salt), extension)
     return data[: int(len(data) * fault.get("keep", 1))]

@@ -4,7 +4,7 @@ import re
 import sys
 from pathlib import Path
 
-from tests.support.standin.infobase import Base, Failure, Launch, module_id, owner, read_tree
+from tests.support.standin.infobase import EXCLUSIVE, Base, Failure, Launch, module_id, owner, read_tree
 
 BAD_ARGUMENTS = "Ошибка в параметрах командной строки."
 # A flag and the number of values that follow it.
@@ -16,11 +16,21 @@ CLIENT = {"/DisableUnrecoverableErrorMessage": 0, "/TESTMANAGER": 0, "/Execute":
 NEW_BASE = r"File=(.+?);?" if sys.platform == "win32" else r'File="(.+)";?'
 GLUED = ("/UC", "/N", "/P", "/C")
 E = {"-Extension": 1}
+# An older Designer takes an unknown key for a wish to work by hand: it opens its window and waits.
+SINCE = {"/GetConfigGenerationID": (8, 3, 20), "-SessionTerminate": (8, 3, 23)}
+READING = ("/Dump", "/Get", "/Check", "/LoadExternal")
+REPOSITORY_DONE = {
+    "Lock": "Захват объектов в хранилище успешно завершен",
+    "Unlock": "Отмена захвата объектов в хранилище успешно завершена",
+    "Commit": "Помещение изменений объектов в хранилище успешно завершено",
+    "UpdateCfg": "Обновление конфигурации из хранилища успешно завершено",
+}
 COMMANDS = {
     "/RestoreIB": (1, {}),
     "/DumpIB": (1, {}),
     "/LoadCfg": (1, E),
     "/DumpCfg": (1, E),
+    "/DumpDBCfg": (1, E),
     "/DumpConfigToFiles": (1, E | {"-update": 0, "-force": 0, "-listFile": 1}),
     "/LoadConfigFromFiles": (1, E | {"-listFile": 1, "-partial": 0, "-updateConfigDumpInfo": 0}),
     "/UpdateDBCfg": (0, E | {"-Dynamic+": 0, "-Dynamic-": 0, "-SessionTerminate": 1, "-WarningsAsErrors": 0}),
@@ -64,6 +74,8 @@ def main(program):
         sys.exit(fault.get("exit", 0))
     if "/DisableStartupDialogs" not in flags or (mode == "DESIGNER" and command is None):
         launch.hang()
+    if any(launch.version < SINCE[flag] for flag in flags.keys() & SINCE.keys()):
+        launch.hang()
     try:
         if "bad" in flags:
             raise Failure(BAD_ARGUMENTS)
@@ -91,8 +103,7 @@ def run(launch, mode, command, flags):
     if mode == "CREATEINFOBASE" or (command == "/RestoreIB" and not (folder / "1Cv8.1CD").exists()):
         Base.create(folder)
     base = Base(folder, launch)
-    if not base.admits(value.get("/N"), value.get("/P")):
-        raise Failure("Пользователь ИБ не идентифицирован")
+    enter(base, mode, command, value)
     if mode == "ENTERPRISE":
         from tests.support.standin.client import play
 
@@ -104,7 +115,29 @@ def run(launch, mode, command, flags):
             handler = repository if command.startswith("/ConfigurationRepository") else HANDLERS[command]
             handler(base, command, flags, value.get("-Extension", ""))
         finally:
-            base.save()
+            if not command.startswith(READING):
+                base.save()
+    else:
+        launch.log.append(f'Создание информационной базы ("File={folder}") успешно завершено')
+
+
+def enter(base, mode, command, value):
+    state = base.state
+    if mode == "DESIGNER" and state.get("designer_open"):
+        raise Failure(
+            "Ошибка блокировки информационной базы для конфигурирования.\r\n"
+            "Возможно, информационная база уже открыта Конфигуратором."
+        )
+    # The users come with the .dt, so an empty base knows none of them.
+    stranger = command == "/RestoreIB" and "/N" in value and not state["users"]
+    if stranger or not base.admits(value.get("/N"), value.get("/P")):
+        raise Failure("Пользователь ИБ не идентифицирован")
+    if state.get("sessions_denied", value.get("/UC")) != value.get("/UC"):
+        raise Failure("Начало сеанса с информационной базой запрещено.")
+    if state.get("community_licence") and Path(sys.argv[0]).stem == "1cv8c":
+        raise Failure("Запрещено использование окон. Передан ключ DisableStartupDialogs.")
+    if state.get("sessions") and command in ("/DumpIB", "/RestoreIB"):
+        raise Failure(EXCLUSIVE)
 
 
 def lines_of(path):
@@ -118,9 +151,11 @@ def transfer(base, command, flags, extension):
     path = Path(flags[command][0])
     if command == "/DumpIB":
         path.write_bytes(base.file.read_bytes())
+        base.launch.log.append("Выгрузка информационной базы успешно завершена")
     elif command == "/RestoreIB":
         base.file.write_bytes(path.read_bytes())
         base.state = Base(base.file.parent).state
+        base.launch.log.append("Загрузка информационной базы успешно завершена")
     elif command == "/DumpConfigToFiles" and "-listFile" in flags:
         base.dump_objects(path, lines_of(flags["-listFile"][0]), extension)
     elif command == "/DumpConfigToFiles":
@@ -132,15 +167,15 @@ def transfer(base, command, flags, extension):
 
 
 def binaries(base, command, flags, extension):
-    from tests.support.standin.binaries import pack, sources_in
+    from tests.support.standin.binaries import pack
 
     path = Path(flags[command][0])
-    if command == "/DumpCfg":
-        path.write_bytes(pack(base.files(extension), bool(extension), base.launch.fault))
+    if command in ("/DumpCfg", "/DumpDBCfg"):
+        path.write_bytes(base.binary(extension, "database" if command == "/DumpDBCfg" else "configurations"))
+        base.launch.log.append("Сохранение конфигурации успешно завершено")
     elif command == "/LoadCfg":
-        if (files := sources_in(path.read_bytes())) is None:
-            raise Failure("Ошибка формата потока")
-        base.state["configurations"][extension] = files
+        base.load_binary(path, extension)
+        base.launch.log.append("Загрузка конфигурации успешно завершена")
     else:
         files = {f"{path.stem}/{name}": data for name, data in read_tree(path.with_suffix("")).items()}
         files[path.name] = path.read_bytes()
@@ -177,10 +212,18 @@ def check_applicability(base, command, flags, extension):
 
 
 def update_database(base, command, flags, extension):
-    if base.state.get("sessions") and "-SessionTerminate" not in flags:
-        raise Failure("Ошибка исключительной блокировки информационной базы.")
+    """With nothing to apply the log stays empty, and an extension's may stay so anyway."""
+    if not base.has_unapplied(extension):
+        return
+    # Only a server can end a session.
+    if base.state.get("sessions") and (base.restructures(extension) or "-Dynamic-" in flags):
+        if not ("-SessionTerminate" in flags and "/S" in flags):
+            raise Failure(f"Обработка структуры базы данных...\r\n{EXCLUSIVE}\r\nАктивны сеансы:")
+        base.state["sessions"] = 0
     base.apply(extension)
-    base.launch.log.append("Обновление конфигурации успешно завершено")
+    if not extension:
+        stages = ("Обработка структуры базы данных", "Сбор служебной информации", "Принятие изменений")
+        base.launch.log += [*(f"{stage}..." for stage in stages), "Обновление конфигурации успешно завершено"]
 
 
 def repository(base, command, flags, extension):
@@ -199,8 +242,11 @@ def repository(base, command, flags, extension):
         names = re.findall(r'fullName="(.+?)"', listing) + ["Конфигурация"] * ("<Configuration " in listing)
     for name in names:
         log += repository_object(command.removeprefix("/ConfigurationRepository"), name, state, files, flags)
+    if any("получен из хранилища" in line for line in log):
+        base.mark_written("")
     if any("другим пользователем" in line or line.endswith("' был изменен") for line in log):
         raise Failure("Операция с хранилищем конфигурации не выполнена")
+    log.append(REPOSITORY_DONE[command.removeprefix("/ConfigurationRepository")])
 
 
 def repository_object(action, name, state, files, flags):
@@ -211,7 +257,8 @@ def repository_object(action, name, state, files, flags):
     if action == "Lock" and name in state["foreign"]:
         return [f"Объект захвачен для редактирования другим пользователем: {name} (Админ)"]
     if action in ("Lock", "UpdateCfg"):
-        received = [f"Объект получен из хранилища: {name}"] * (ours != theirs and not mine)
+        # An update also takes back what was changed in an object that we hold.
+        received = [f"Объект получен из хранилища: {name}"] * (ours != theirs and (action == "UpdateCfg" or not mine))
         files.update(theirs if received else {})
         state["mine"] += [name] * (action == "Lock" and not mine)
         return [f"Объект захвачен для редактирования: {name}"] * (action == "Lock") + received
@@ -231,10 +278,10 @@ def repository_object(action, name, state, files, flags):
 
 HANDLERS = {
     **dict.fromkeys(("/DumpIB", "/RestoreIB", "/DumpConfigToFiles", "/LoadConfigFromFiles"), transfer),
-    **dict.fromkeys(("/DumpCfg", "/LoadCfg", "/LoadExternalDataProcessorOrReportFromFiles"), binaries),
+    **dict.fromkeys(("/DumpCfg", "/DumpDBCfg", "/LoadCfg", "/LoadExternalDataProcessorOrReportFromFiles"), binaries),
     "/CheckModules": check_modules,
     "/CheckCanApplyConfigurationExtensions": check_applicability,
     "/UpdateDBCfg": update_database,
     "/DumpDBCfgList": lambda base, *_: base.launch.log.extend(base.extensions()),
-    "/GetConfigGenerationID": lambda base, _, __, extension: base.launch.log.append(base.token(extension)),
+    "/GetConfigGenerationID": lambda base, _, __, extension: base.launch.log.append(base.token(extension, "database")),
 }

@@ -1,11 +1,10 @@
 """The stand-in ibcmd."""
 
-import os
-import stat
 import sys
+import time
 from pathlib import Path
 
-from tests.support.standin.infobase import Base, Failure, Launch
+from tests.support.standin.infobase import EXCLUSIVE, Base, Failure, Launch, dumped_versions
 
 COMMON = {"db-path", "data", "user", "password"}
 COMMANDS = {
@@ -31,6 +30,8 @@ def main(program):
     if fault.get("silent"):
         sys.exit(fault.get("exit", 0))
     try:
+        if launch.version < (8, 3, 20):
+            raise Failure("Ошибка разбора параметра: --db-path", 2)
         command, options, operands = parse(launch.arguments)
         if not fault.get("skip"):
             run(launch, command, options, operands)
@@ -55,18 +56,52 @@ def parse(arguments):
 
 def run(launch, command, options, operands):
     folder = Path(options["data"]) / options["db-path"]
+    if command == "dump":
+        Path(operands[0]).write_bytes(b"")  # Whatever follows, the target is already cut.
     base = Base.create(folder, launch) if command == "create" else Base(folder, launch)
-    if not base.admits(options.get("user"), options.get("password")):
-        if "user" not in options and not stat.S_ISFIFO(os.fstat(0).st_mode):
-            launch.hang()
-        raise Failure("Идентификация пользователя не выполнена", 1 if "user" in options else 102)
-    if command.startswith("config"):
+    if base.state["users"] and "user" not in options:
+        ask_for_ever(launch)
+    stranger = command == "restore" and "user" in options and not base.state["users"]
+    if stranger or not base.admits(options.get("user"), options.get("password")):
+        raise Failure("Идентификация пользователя не выполнена")
+    if base.state.get("designer_open") or (base.state.get("sessions") and command in ("dump", "restore")):
+        raise Failure(EXCLUSIVE)
+    if command.startswith("config extension"):
+        extension_properties(base, options)
+    elif command.startswith("config"):
         configure(base, command.removeprefix("config "), options, operands, options.get("extension", ""))
-        base.save()
     elif command == "dump":
         Path(operands[0]).write_bytes(base.file.read_bytes())
+        launch.log.append("[INFO] Выгрузка информационной базы в файл успешно завершена")
     elif command == "restore":
         base.file.write_bytes(Path(operands[0]).read_bytes())
+        launch.log.append("[INFO] Загрузка информационной базы успешно завершена")
+
+
+def ask_for_ever(launch):
+    """A closed input does not stop it. The real one writes about a megabyte a second."""
+    encoding = launch.fault.get("encoding", "utf-8")
+    sys.stdout.buffer.write("Для выполнения операции требуется аутентификация в информационной базе\n".encode(encoding))
+    for _ in range(3000):
+        sys.stdout.buffer.write("Имя пользователя: ".encode(encoding) * 301)
+        sys.stdout.flush()
+        time.sleep(0.1)
+    sys.exit(1)
+
+
+def extension_properties(base, options):
+    """A new extension has safe mode and the protection on."""
+    if "name" in options:
+        base.files(options["name"])
+        if options["safe-mode"] == options["unsafe-action-protection"] == "no":
+            base.state["unsafe"].append(options["name"])
+        base.save()
+        return
+    for name in base.extensions():
+        safe = "no" if name in base.state["unsafe"] else "yes"
+        listed = {"name": f'"{name}"', "version": "", "active": "yes", "safe-mode": safe}
+        listed |= {"security-profile-name": "", "unsafe-action-protection": safe, "scope": "infobase"}
+        base.launch.log += [*(f"{key:29}: {value}" for key, value in listed.items()), ""]
 
 
 def configure(base, command, options, operands, extension):
@@ -75,31 +110,37 @@ def configure(base, command, options, operands, extension):
         base.dump_objects(options["out"], operands, extension)
     elif command == "export":
         if "sync" not in options and any(Path(operands[0]).iterdir()):
-            raise Failure("Каталог выгрузки не пуст")
+            raise Failure(f"Каталог {operands[0]} не пуст.")
+        if "sync" in options and dumped_versions(operands[0]).keys() - base.files(extension).keys():
+            raise Failure("Требуется экспортировать конфигурацию полностью.")
         base.dump(operands[0], extension, "sync" in options)
-    elif command == "import files":
+    elif command == "generation-id":
+        log.append(base.token(extension, "configurations"))
+    elif command == "save":
+        Path(operands[0]).write_bytes(base.binary(extension, "database" if "db" in options else "configurations"))
+    else:
+        change(base, command, options, operands, extension)
+        base.save()
+
+
+def change(base, command, options, operands, extension):
+    log = base.launch.log
+    if command == "import files":
         paths = [Path(options["base-dir"], it).relative_to(options["base-dir"]).as_posix() for it in operands]
         base.load_listed(options["base-dir"], paths, extension, "partial" in options)
+        log.append("[INFO] Импорт файлов конфигурации из XML успешно завершен")
     elif command == "import":
+        if base.state["repository"] and not extension:
+            raise Failure("Операция невозможна: информационная база подключена к хранилищу конфигурации")
         base.load(operands[0], extension)
         log.append("[INFO] Импорт конфигурации из XML успешно завершен")
-    elif command == "apply":
+    elif command == "load":
+        base.load_binary(operands[0], extension)
+    else:
         if "force" not in options:
             raise Failure("Операция отменена", 102)
+        # No key ends a session of a file base.
+        if base.state.get("sessions") and (base.restructures(extension) or options.get("dynamic") == "disable"):
+            raise Failure(EXCLUSIVE)
         base.apply(extension)
-    elif command == "extension list":
-        log += [f'name                     : "{name}"\nactive                   : yes\n' for name in base.extensions()]
-    elif command == "extension update":
-        base.files(options["name"])
-        base.state["unsafe"] += [options["name"]] * (
-            options["safe-mode"] == options["unsafe-action-protection"] == "no"
-        )
-    elif command == "generation-id":
-        log.append(base.token(extension))
-    else:
-        from tests.support.standin.binaries import pack, sources_in
-
-        if command == "save":
-            Path(operands[0]).write_bytes(pack(base.files(extension), bool(extension), base.launch.fault))
-        else:
-            base.state["configurations"][extension] = sources_in(Path(operands[0]).read_bytes())
+        log.append("[INFO] Обновление конфигурации базы данных успешно завершено")
