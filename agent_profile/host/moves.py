@@ -46,7 +46,7 @@ def apply_moves(moves: Sequence[Move], root: Path) -> None:
             staging.mkdir()
             for number, move in enumerate(moves):
                 if move.source:
-                    shutil.copyfile(move.source, staging / f"new{number}")
+                    _copy(move.source, staging / f"new{number}", move.target)
             _note(journal, staging, [(str(it.target), _stamp(staging / f"new{at}")) for at, it in enumerate(moves)])
             for number, move in enumerate(moves):
                 if move.target.exists():
@@ -93,6 +93,16 @@ def _settle(root: Path) -> None:
     _note(journal, staging, [])
     shutil.rmtree(staging, ignore_errors=True)
     patiently(journal.unlink)
+
+
+def _copy(source: Path, staged: Path, target: Path) -> None:
+    try:
+        shutil.copyfile(source, staged)
+    except OSError as error:
+        # Python names the file that it was reading, although it is the other disk that is full.
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise OSError(error.errno, error.strerror, str(target)) from error
+        raise
 
 
 def _stamp(path: Path) -> Stamp:

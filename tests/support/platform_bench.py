@@ -116,6 +116,13 @@ class Bench:
         self._needs_stand_ins()
         Base.create(self.base_folder)
 
+    def move_to_server(self):
+        """Its name is unique, since the lock of a server base is the whole machine's."""
+        self._needs_stand_ins()
+        self.base_folder = self.platform / "cluster" / f"base{uuid.uuid4().hex}"
+        Base.create(self.base_folder)
+        self.set(INFOBASE_KIND="server", INFOBASE_PATH=f"srv/{self.base_folder.name}")
+
     @property
     def project(self):
         return Project(self.root, trusted=True)
@@ -186,6 +193,15 @@ class Bench:
     def _needs_stand_ins(self):
         if self.real:
             pytest.skip("scripts the stand-in platform")
+
+
+def put_on_support(bench, rule=0):
+    """The root and the module Общий are the vendor's: locked under rule 0, editable under 1."""
+    ids = [uuid.uuid5(uuid.NAMESPACE_OID, name) for name in ("ConfigurationУчет", "CommonModuleОбщий")]
+    records = ",".join(f"{rule},0,{one},{one}" for one in ids)
+    settings = f'\ufeff{{6,0,1,{ids[0]},0,{ids[0]},"1.0","Поставщик","Учет",2,{records},0,0,0,1,0,0,0,1,0,1,0,1,1,1,1}}'
+    write(bench.root / "src/cf/Ext/ParentConfigurations.bin", settings)
+    bench.commit()
 
 
 def steps(report):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from agent_profile.core.catalogue import phrase
+from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.host import processes, secrets
 from agent_profile.host.text import decode
@@ -21,14 +21,20 @@ from agent_profile.onec.platform.logs import Message
 from agent_profile.onec.platform.operations import Operation
 from agent_profile.onec.platform.outcome import Evidence, Outcome, Tolerance, judge
 from agent_profile.onec.platform.repository import Repository
-from agent_profile.onec.platform.versions import IBCMD_DATA_FOLDER
+from agent_profile.onec.platform.versions import GENERATION_ID, IBCMD_DATA_FOLDER, OLDEST, SESSION_TERMINATE, dotted
 
 SHORT_TIMEOUT, LONG_TIMEOUT = 600, 3 * 3600
 MAX_LOG_BYTES = 64 << 20
 # cmd.exe is not involved, so the limit is CreateProcess's 32,767 characters.
 _MAX_IBCMD_OPERANDS = 24_000
-_TOKEN = re.compile(r"\b[0-9a-f]{32,64}\b", re.IGNORECASE)
-_LISTED_NAME = re.compile(r'(?:name\s*:\s*)?"?(\w+)"?')
+_GENERATION = re.compile(r"\b[0-9a-f]{40}\b", re.IGNORECASE)
+_LISTED_NAME = re.compile(r'(?:name\s*:\s*)?"?(\w+(?:\.\w+)*)"?')
+# Known by its shape, since ibcmd's language and code page vary.
+_REPEATED_QUESTION = re.compile(r"([^:\n]{3,80}: )\1{9}")
+
+
+class _AsksForLogin(Exception):
+    """ibcmd repeats its question without end, even when its input is closed."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,6 @@ class Driver:
     dry: bool = False
     progress: Callable[[str], None] | None = None
     system: System = field(default_factory=current_system)
-    hung: bool = False  # The last launch ran out of time, and the next one probably would too.
     transcript: list[str] = field(default_factory=list, repr=False)
     _numbers: Iterator[int] = field(default_factory=lambda: itertools.count(1), repr=False)
 
@@ -69,25 +74,39 @@ class Driver:
     def can(self, operation: Operation) -> bool:
         return self._by_ibcmd(operation) or bool(operation.designer is not None and self.installation.designer)
 
+    @property
+    def ends_sessions(self) -> bool:
+        """No key ends a session of a file base."""
+        return self.base.kind == "server" and self.installation.reaches(SESSION_TERMINATE)
+
     async def run(self, operation: Operation, tolerated: Tolerance | None = None) -> Outcome:
         if not self.can(operation):
             raise UserError(phrase("platform.needs_designer", folder=self.installation.folder))
+        if not self.installation.reaches(OLDEST):
+            raise UserError(phrase("platform.too_old", found=self.installation.label, needed=dotted(OLDEST)))
         creates = operation.mode == "CREATEINFOBASE"
         if self.base.kind == "file" and not self.dry and creates == self.base.has_database():
             # Designer would create a missing base on restore, so a typo would succeed.
             raise UserError(phrase("platform.base_exists" if creates else "platform.no_base", base=self.base.location))
-        artifact = Path(self.base.location, DATABASE_FILE) if creates else operation.artifact
-        timeout = self.options.timeout or (LONG_TIMEOUT if operation.long else SHORT_TIMEOUT)
+        if creates:
+            operation = replace(operation, artifact=Path(self.base.location, DATABASE_FILE))
         if self._by_ibcmd(operation):
-            return await self._launch(self._ibcmd(operation), timeout, None, None, artifact, tolerated)
+            return await self._launch(self._ibcmd(operation), operation, None, None, tolerated)
         log, result = self.new_path("log.txt"), None if creates else self.new_path("result.txt")
-        return await self._launch(self._designer(operation, log, result), timeout, log, result, artifact, tolerated)
+        return await self._launch(self._designer(operation, log, result), operation, log, result, tolerated)
 
     async def run_client(self, arguments: Arguments, *, watched: Path) -> Outcome:
         """Start 1C:Enterprise and wait for it to close. ``watched`` is the log that shows its progress."""
         program = self.installation.thin_client or self.installation.designer
         if program is None:
             raise UserError(phrase("platform.needs_designer", folder=self.installation.folder))
+        outcome = await self._run_client(program, arguments, watched)
+        # Under a community licence the thin client wants to show a notice, and exits. The thick one shows none.
+        if outcome.says("wants-window") and self.installation.designer not in (None, program):
+            return await self._run_client(self.installation.designer, arguments, watched)
+        return outcome
+
+    async def _run_client(self, program: Path, arguments: Arguments, watched: Path) -> Outcome:
         log = self.new_path("log.txt")
         quiet = ["/DisableStartupDialogs", "/DisableStartupMessages", "/DisableUnrecoverableErrorMessage"]
         line: Arguments = ["ENTERPRISE", *self.connection(), *quiet, Argument("/Out", log)]
@@ -97,15 +116,37 @@ class Driver:
         evidence = await self._execute(command, self.options.timeout or 3 * SHORT_TIMEOUT, watched)
         return self._judged(command, replace(evidence, log=_read(log) or ""), _said_by_code)
 
-    async def change_token(self, extension: str = "", *, with_repository: bool = True) -> tuple[str, Outcome]:
-        """A value that changes whenever the configuration in the base does; empty if it cannot be had."""
-        outcome = await self.run(operations.change_token(extension, with_repository=with_repository))
-        tokens = _TOKEN.findall("\n".join(outcome.answer))
-        return tokens[-1] if outcome.ok and tokens else "", _without_answer(outcome)
+    async def generation_id(self) -> tuple[str, Outcome]:
+        """The main configuration's: new after every save, applied or not. Empty if it cannot be had."""
+        outcome = await self.run(operations.generation_id())
+        found = _GENERATION.findall("\n".join(outcome.answer))
+        if outcome.ok and not (found or outcome.planned):
+            outcome = replace(outcome, problem=phrase("platform.not_confirmed"))
+        return found[-1] if found and outcome.ok else "", _without_answer(outcome)
+
+    async def open_without_repository(self, extension: str) -> Outcome:
+        """Only a base that is bound to a repository complains then, and the outcome says ``bound``."""
+        if self.installation.reaches(GENERATION_ID):
+            probe = operations.generation_id(extension)
+        else:
+            probe = operations.save_binary(self.new_path("probe"), extension)
+        return _without_answer(await self.run(replace(probe, with_repository=False)))
 
     async def extension_names(self) -> tuple[list[str], Outcome]:
         outcome = await self.run(operations.list_extensions())
         return [found[1] for found in map(_LISTED_NAME.fullmatch, outcome.answer) if found], _without_answer(outcome)
+
+    async def extension_properties(self) -> tuple[dict[str, dict[str, str]], Outcome]:
+        """By extension's name, ibcmd's keys and values, such as ``safe-mode`` and ``no``."""
+        outcome = await self.run(operations.extension_properties())
+        listed: dict[str, dict[str, str]] = {}
+        properties: dict[str, str] = {}
+        for line in outcome.answer:
+            key, _, value = (part.strip(' "') for part in line.partition(":"))
+            if key == "name":
+                properties = listed[value] = {}
+            properties[key] = value
+        return listed, _without_answer(outcome)
 
     def connection(self) -> list[Argument]:
         return [Argument("/F" if self.base.kind == "file" else "/S", self.base.location), *self.login()]
@@ -130,7 +171,8 @@ class Driver:
         common: list[Argument | str] = [f"--db-path={self.base.location}", f"--data={self.scratch / 'ibcmd'}"]
         if self.base.user and operation.mode != "CREATEINFOBASE":
             common.append(f"--user={self.base.user}")
-            common += [Argument("--password=", self.base.password, "glued", secret=True)] * bool(self.base.password)
+            # An empty one is given too, or ibcmd asks for it.
+            common.append(Argument("--password=", self.base.password or None, "glued", secret=bool(self.base.password)))
         line = ["infobase", *words, *common, *self.options.ibcmd_arguments, *operation.ibcmd[len(words) :]]
         return Command(self.installation.ibcmd, line, onec_quoting=False)
 
@@ -140,10 +182,9 @@ class Driver:
         line += self.connection() if result else [Argument("File=", self.base.location, "quoted")]
         line += ["/DisableStartupDialogs", "/DisableStartupMessages", Argument("/Out", log)]
         if result:
-            extra = self.options.designer_arguments
             # Some losses are known only by their Russian wording.
-            language = [] if any(re.fullmatch("/L[a-z]{0,2}", item.flag) for item in extra) else ["/L", "ru"]
-            line += [Argument("/DumpResult", result), *language, *extra]
+            extra = [item for item in self.options.designer_arguments if not re.fullmatch("/L[a-z]{0,2}", item.flag)]
+            line += [Argument("/DumpResult", result), "/L", "ru", *extra]
             if operation.with_repository and (repository := self.options.repositories.get(operation.extension)):
                 line += repository.login()
         return Command(self.installation.designer, [*line, *operation.designer], True, self._launcher())
@@ -155,15 +196,25 @@ class Driver:
     async def _launch(
         self,
         command: Command,
-        timeout: int,
+        operation: Operation,
         log: Path | None,
         result: Path | None,
-        artifact: Path | None,
         tolerated: Tolerance | None,
     ) -> Outcome:
         if self.dry:
             return Outcome(command.shown(self.system), planned=True)
-        evidence = replace(await self._execute(command, timeout, log), artifact=artifact)
+        timeout = self.options.timeout or (LONG_TIMEOUT if operation.long else SHORT_TIMEOUT)
+        try:
+            evidence = await self._execute(command, timeout, log)
+        except _AsksForLogin:
+            asked = Message("login", "error", t("platform.asks_for_login"))
+            self.transcript += [f"> {command.shown(self.system)}", asked.text]
+            return Outcome(
+                command.shown(self.system), [asked], phrase("platform.stopped"), phrase("platform.advice_login")
+            )
+        evidence = replace(
+            evidence, artifact=operation.artifact, is_check=operation.is_check, must_say_done=operation.must_say_done
+        )
         if log:
             # 1cv8 prints only its toolkit's noise to the console, which matters when it did not get as far as a log.
             text = _read(log)
@@ -177,15 +228,16 @@ class Driver:
         shown = command.shown(self.system)
         self.transcript += [f"> {shown}", _masked(evidence.log or evidence.console, command)]
         outcome = judge(shown, evidence, tolerated)
-        self.hung = outcome.timed_out
         messages = [replace(message, text=_masked(message.text, command)) for message in outcome.messages]
-        return replace(outcome, messages=messages, answer=[message.text for message in outcome.messages])
+        return replace(outcome, messages=messages)
 
     async def _execute(self, command: Command, timeout: int, watched: Path | None) -> Evidence:
         for secret in command.secrets():
             secrets.remember(secret)
 
         def tick(console: str) -> None:
+            if watched is None and _REPEATED_QUESTION.search(console):
+                raise _AsksForLogin
             lines = (_masked(_last_lines(watched) if watched else console, command)).strip().splitlines()
             if self.progress:
                 self.progress(lines[-1] if lines else "")

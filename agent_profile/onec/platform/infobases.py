@@ -12,7 +12,6 @@ from typing import Literal
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import child, fold
-from agent_profile.host.profile import home
 from agent_profile.host.text import read_text
 from agent_profile.onec.platform.discovery import System, current_system, starter_folders, starter_settings
 
@@ -33,7 +32,7 @@ class Infobase:
 
     @property
     def key(self) -> str:
-        """The same for every spelling of one base."""
+        """The same for the usual spellings of one base."""
         place = self.location.replace("\\", "/").replace(":1541/", "/").rstrip("/")
         same = fold(place) if self.kind == "server" else os.path.normcase(os.path.realpath(place))
         return hashlib.sha256(os.fsencode(same)).hexdigest()[:12]
@@ -92,16 +91,31 @@ def listed_bases(system: System | None = None, environment: Mapping[str, str] = 
     return [base for path in dict.fromkeys([*own, *shared]) if os.path.isfile(path) for base in read_base_list(path)]
 
 
+def lock_path(base: Infobase, system: System, environment: Mapping[str, str]) -> Path:
+    """A place that every profile and OS user finds, however the base is spelled.
+
+    A server has many names, so its bases are told apart by their own names alone.
+    """
+    if base.kind == "file":
+        return Path(base.location, "pi-1c.lock")
+    name = hashlib.sha256(fold(base.location.rpartition("\\")[2]).encode()).hexdigest()[:12]
+    # Not the temporary folder of the environment, which is one user's.
+    shared = environment.get("PUBLIC", "C:/Users/Public") if system == "windows" else "/tmp"
+    return Path(shared, f"pi-1c-base-{name}.lock")
+
+
 @contextlib.contextmanager
 def exclusive(base: Infobase) -> Iterator[None]:
     """Refuse at once if another operation of ours holds the base. The lock dies with its process."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(home() / "infobases" / f"{base.key}.lock", thread_local=False)
+    lock = FileLock(lock_path(base, current_system(), os.environ), mode=0o666, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
         raise UserError(phrase("platform.base_busy", base=base.location)) from error
+    except OSError as error:
+        raise UserError(phrase("host.cannot_write", path=lock.lock_file, reason=error.strerror)) from error
     try:
         yield
     finally:

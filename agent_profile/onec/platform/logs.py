@@ -23,6 +23,7 @@ class Message:
 
 
 _OBJECT = r":\s*(?P<subject>\S+)"
+_STAGES = "Обработка структуры базы данных|Сбор служебной информации|Принятие изменений|Построение индекса справки"
 # The first match decides, so the specific stands before the general.
 _RULES: tuple[tuple[str, Level, str], ...] = (
     ("foreign-lock", "error", rf"захвачен для редактирования другим пользователем{_OBJECT}"),
@@ -34,10 +35,16 @@ _RULES: tuple[tuple[str, Level, str], ...] = (
     ("unlocked", "notice", rf"^Захват объекта отменен{_OBJECT}"),
     ("was-not-locked", "notice", rf"^Объект не захвачен для редактирования{_OBJECT}"),
     ("bound", "notice", r"^Соединение с хранилищем конфигурации не установлено|repository is not established"),
+    ("in-repository", "error", r"конфигурация помещена в хранилище|база подключена к хранилищу конфигурации"),
     ("not-locked", "error", r"не захвачен в хранилище"),
     ("no-such-object", "error", r"отсутствующие в обеих конфигурациях|список объектов пуст"),
     ("licence", "error", r"Не найдена лицензия|текущим составом лицензий|licen[sc]e (?:is )?not found"),
     ("login", "error", r"ИБ не идентифицирован|Идентификация пользователя не выполнена|is not authenticated"),
+    ("login", "error", r"требуется аутентификация в информационной базе"),
+    ("sessions-denied", "error", r"Начало сеанса с информационной базой запрещено"),
+    ("file-shared", "error", r"Ошибка разделения доступа к базе данных"),
+    ("wants-window", "error", r"Запрещено использование окон"),
+    ("same-extension", "error", r"пересечение внутренних идентификаторов с расширением"),
     ("designer-open", "error", r"блокировки информационной базы для конфигурирования|locking infobase for config"),
     ("sessions", "error", r"Ошибка исключительной блокировки|exclusive(?:ly)? (?:infobase )?lock"),
     ("data-folder", "error", r"Рабочий каталог заблокирован"),
@@ -46,19 +53,22 @@ _RULES: tuple[tuple[str, Level, str], ...] = (
     ("version", "error", r"необходима версия платформы|Неизвестная версия формата|Unknown format version"),
     ("version", "error", r"версий клиента и сервера|версии клиента и сервера"),
     ("no-dump-info", "error", r"Не удалось найти файл версий"),
+    ("help-link", "warning", r"Возможно неверная ссылка .* внутри справки"),
     ("silent-loss", "error", r"Неверное свойство объекта метаданных|не входит в состав объекта метаданных"),
     ("silent-loss", "error", r"Неизвестное имя типа|Неверное значение перечисления|Unknown type name"),
     ("data-path", "error", r"Неверный путь к данным"),
-    ("xml", "error", r"Исключение XDTO|XDTO exception|Неизвестный объект метаданных|Unknown metadata object|^Файл - "),
+    ("xml", "error", r"Исключение XDTO|XDTO exception|Неизвестный объект метаданных|Unknown metadata object"),
+    ("file", "error", r"^(?:Файл|File) - "),
     ("applicability", "error", r"Не найден метод|Значение контролируемого свойства|не может быть применено"),
     ("unused", "warning", r"Не обнаружено ссылок на (?:процедуру|функцию)"),
     ("handler", "error", r"Отсутствует обработчик|Handler missing"),
+    ("progress", "notice", rf"^(?:{_STAGES})\.\.\.$"),
     ("integrity", "error", r"не является регистратором|^\[ERROR\] \w+(?:\.\w+)+ - "),
 )
 _COMPILED = [(kind, level, re.compile(pattern, re.IGNORECASE)) for kind, level, pattern in _RULES]
 _SUCCESS = re.compile(
     r"(?:Синтаксических )?ошибок не обнаружено|No (?:syntax )?errors (?:were )?found|(?:ошибок|errors): 0\b"
-    r"|успешно заверш\w+|заверш\w+ успешно|без ошибок|completed successfully|successfully completed",
+    r"|успешно заверш\w+|заверш\w+ успешно|без ошибок|successfully",
     re.IGNORECASE,
 )
 # Whole words outside quotes and dotted names, since objects are often called «Ошибки» or ErrorLog.
@@ -75,7 +85,7 @@ _LOCATION = re.compile(
     r"\{(?:(?P<extension>[^\s{}]++) )?(?P<module>[^\s(){}]++)"
     r"\((?P<line>[0-9]{1,9})(?:, ?(?P<column>[0-9]{1,9}))?\)\}: ?"
 )
-_FILE = re.compile(r"(?:Файл|File|файла|file) ?- (?P<file>.{1,1000}?\.(?:xml|bsl))")
+_FILE = re.compile(r"(?:Файл|File|файла|file) ?- (?P<file>.{1,1000}?\.(?:xml|bsl|html|bin|txt))(?![\w/\\])")
 _NAMED = re.compile(r"(?:\[\w+\] )?(?:(?P<extension>\w++) )?(?P<module>\w++(?:\.\w++)++)[: ]")
 _CHECK_MODE = re.compile(r"\s?\((?:Проверка|Check\w*): [^()]*\)$")
 

@@ -4,7 +4,7 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -22,6 +22,8 @@ class Operation:
     mode: Literal["DESIGNER", "CREATEINFOBASE"] = "DESIGNER"
     long: bool = False  # On a large main configuration this takes hours, not minutes.
     with_repository: bool = True
+    is_check: bool = False  # Exit code 101 means only that there are findings.
+    must_say_done: bool = False  # The platform's own word is the only sign that it did anything.
 
 
 def create_base() -> Operation:
@@ -29,7 +31,8 @@ def create_base() -> Operation:
 
 
 def restore_base(file: Path) -> Operation:
-    return Operation([Argument("/RestoreIB", file)], ["restore", str(file)], long=True, with_repository=False)
+    designer = [Argument("/RestoreIB", file)]
+    return Operation(designer, ["restore", str(file)], long=True, with_repository=False, must_say_done=True)
 
 
 def back_up_base(file: Path) -> Operation:
@@ -42,6 +45,11 @@ def load_binary(file: Path, extension: str = "") -> Operation:
 
 def save_binary(file: Path, extension: str = "") -> Operation:
     return _on(extension, [Argument("/DumpCfg", file)], ["config", "save"], file, artifact=file)
+
+
+def save_applied_binary(file: Path, extension: str = "") -> Operation:
+    """The configuration of the database. It has the bytes of ``save_binary`` exactly when nothing is unapplied."""
+    return _on(extension, [Argument("/DumpDBCfg", file)], ["config", "save", "--db"], file, artifact=file)
 
 
 def dump_all(folder: Path, extension: str = "") -> Operation:
@@ -73,27 +81,32 @@ def load_files(folder: Path, paths: Sequence[str], list_file: Path, extension: s
 
 
 def update_database(extension: str = "", *, end_sessions: bool = False) -> Operation:
-    designer = ["/UpdateDBCfg", "-Dynamic+", *["-SessionTerminate", "force"] * end_sessions]
-    ibcmd = ["config", "apply", "--force", "--dynamic=auto", *["--session-terminate=force"] * end_sessions]
-    return _on(extension, designer, ibcmd)
+    """Only a server can end sessions, and ibcmd is never used with one."""
+    ending = ["-SessionTerminate", "force"] if end_sessions else []
+    return _on(extension, ["/UpdateDBCfg", "-Dynamic+", *ending], ["config", "apply", "--force", "--dynamic=auto"])
 
 
 def check_modules(extension: str = "") -> Operation:
     # With no mode named, Designer checks nothing and reports success.
-    return _on(extension, ["/CheckModules", "-ThinClient", "-Server"], None)
+    return replace(_on(extension, ["/CheckModules", "-ThinClient", "-Server"], None), is_check=True)
 
 
 def check_applicability(extension: str) -> Operation:
     return _on(extension, ["/CheckCanApplyConfigurationExtensions"], None)
 
 
-def change_token(extension: str = "", *, with_repository: bool = True) -> Operation:
+def generation_id(extension: str = "") -> Operation:
+    """For an extension, Designer answers about what is applied, and ibcmd about what is saved."""
     designer, ibcmd = _targeted(extension, ["/GetConfigGenerationID"], ["config", "generation-id"])
-    return Operation(designer, ibcmd, extension, with_repository=with_repository)
+    return Operation(designer, ibcmd, extension)
 
 
 def list_extensions() -> Operation:
     return Operation(["/DumpDBCfgList", "-AllExtensions"], ["config", "extension", "list"], with_repository=False)
+
+
+def extension_properties() -> Operation:
+    return Operation(None, ["config", "extension", "list"])
 
 
 def turn_off_safe_mode(extension: str) -> Operation:

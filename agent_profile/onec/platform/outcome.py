@@ -11,14 +11,18 @@ Tolerance = Callable[[Message], bool]
 
 _ADVISED = (
     *("licence", "login", "designer-open", "sessions", "data-folder", "no-base", "arguments", "version"),
+    *("sessions-denied", "file-shared", "in-repository", "same-extension"),
     *("not-locked", "foreign-lock", "no-such-object", "silent-loss", "applicability"),
 )
 _NO_DISPLAY = 255
+_HAS_FINDINGS = 101
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """``log`` and ``result`` are None where the file was not written."""
+    """``log`` and ``result`` are None where the file was not written. ``is_check`` and ``must_say_done`` are the
+    operation's.
+    """
 
     code: int
     log: str | None
@@ -27,6 +31,8 @@ class Evidence:
     timed_out_after: float = 0
     artifact: Path | None = None
     console: str = ""
+    is_check: bool = False
+    must_say_done: bool = False
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ class Outcome:
     advice: Text = ""
     planned: bool = False
     timed_out: bool = False
-    answer: Sequence[str] = field(default=(), repr=False)  # The lines of a listing, unmasked: never shown.
+    answer: Sequence[str] = field(default=(), repr=False)  # The lines of the log, unmasked: never shown.
 
     @property
     def ok(self) -> bool:
@@ -53,18 +59,25 @@ class Outcome:
 
 
 def judge(command: str, evidence: Evidence, tolerated: Tolerance | None = None) -> Outcome:
-    """``tolerated`` errors count as warnings; they never outweigh an exit code or a result file."""
+    """``tolerated`` errors count as warnings. The only exit code that they outweigh is a check's "has findings"."""
+    text = f"{evidence.log or ''}\n{evidence.console}"
+    logged = read_log(text)
     messages = [
         replace(message, level="warning") if message.level == "error" and tolerated and tolerated(message) else message
-        for message in read_log(f"{evidence.log or ''}\n{evidence.console}")
+        for message in logged
     ]
-    errors = [message for message in messages if message.level == "error"]
-    problem = _problem(evidence, bool(errors))
+    # A line that is not understood may be a finding too.
+    all_excused = messages != logged and not any(it.level == "error" or it.kind == "output" for it in messages)
+    if evidence.is_check and all_excused:
+        result = evidence.result and evidence.result.replace(str(_HAS_FINDINGS), "0")
+        evidence = replace(evidence, code=0 if evidence.code == _HAS_FINDINGS else evidence.code, result=result)
+    problem = _problem(evidence, messages)
     advice = _advice(evidence, messages) if problem else ""
-    return Outcome(command, messages, problem, advice, timed_out=bool(evidence.timed_out_after))
+    lines = [line.strip() for line in text.splitlines()]
+    return Outcome(command, messages, problem, advice, timed_out=bool(evidence.timed_out_after), answer=lines)
 
 
-def _problem(evidence: Evidence, logged_errors: bool) -> Text:
+def _problem(evidence: Evidence, messages: Sequence[Message]) -> Text:
     if evidence.timed_out_after:
         return phrase("platform.timed_out", seconds=round(evidence.timed_out_after))
     if evidence.code:
@@ -73,12 +86,14 @@ def _problem(evidence: Evidence, logged_errors: bool) -> Text:
         return phrase("platform.no_result")
     if evidence.wants_result and (result := (evidence.result or "").strip()) != "0":
         return phrase("platform.bad_result", result=result[:40])
-    if logged_errors:
+    if any(message.level == "error" for message in messages):
         return phrase("platform.errors_in_log")
     if evidence.log is None:
         return phrase("platform.no_log")
     if evidence.artifact and not (evidence.artifact.is_file() and evidence.artifact.stat().st_size):
         return phrase("platform.no_artifact", name=evidence.artifact.name)
+    if evidence.must_say_done and not any(message.level == "success" for message in messages):
+        return phrase("platform.not_confirmed")
     return ""
 
 

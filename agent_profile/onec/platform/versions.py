@@ -4,11 +4,21 @@ import re
 
 Version = tuple[int, ...]
 
-PARTIAL_FLAG: Version = (8, 3, 24)
+# Designer does not refuse a key that it does not know: it opens its window and waits.
+OLDEST: Version = (8, 3, 12)
+GENERATION_ID: Version = (8, 3, 20)
 IBCMD_DATA_FOLDER: Version = (8, 3, 20)
+SESSION_TERMINATE: Version = (8, 3, 23)
+PARTIAL_FLAG: Version = (8, 3, 24)
 
 # The oldest platform that reads each format of an XML dump.
-_FORMATS: dict[Version, Version] = {(2, 13 + step): (8, 3, 20 + step) for step in range(8)} | {(2, 21): (8, 5, 1)}
+_FORMATS: dict[Version, Version] = {
+    (2, 10): (8, 3, 16),
+    (2, 11): (8, 3, 17),
+    **{(2, 12 + step): (8, 3, 19 + step) for step in range(9)},
+    (2, 21): (8, 5, 1),
+    (2, 22): (8, 5, 4),
+}
 _DOTTED = re.compile(r"[0-9]{1,9}(?:\.[0-9]{1,9})*")
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -12,22 +12,31 @@ from agent_profile.host.profile import home
 from agent_profile.onec.platform.infobases import Infobase
 from agent_profile.project.delivery.fingerprint import Stamp
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Stage = Literal["loaded", "checked", "applied"]
 
 
 @dataclass
 class Held:
-    """``files`` counts only while the base still answers with ``token``."""
+    """``files`` counts only while the base still answers with ``token``.
+
+    ``unchecked`` are the team's edits that were sent to the base and have not yet passed Designer's checks.
+    """
 
     files: dict[str, Stamp]
     token: str = ""
     stage: Stage = "loaded"
+    unchecked: list[str] = field(default_factory=list)
 
 
 def state_folder(base: Infobase) -> Path:
     return home() / "infobases" / base.key
+
+
+def copies_folder(base: Infobase) -> Path:
+    """Where a configuration is saved before it is replaced. Nothing is ever deleted from here."""
+    return state_folder(base) / "replaced"
 
 
 def state_path(base: Infobase, extension: str) -> Path:
@@ -35,12 +44,14 @@ def state_path(base: Infobase, extension: str) -> Path:
 
 
 def read_state(path: Path) -> Held | None:
-    """A record that cannot be used only costs a full load."""
+    """A record that cannot be used only costs a copy of the configuration and a full load."""
     with contextlib.suppress(OSError, ValueError, TypeError, KeyError, AttributeError):
         stored = json.loads(path.read_bytes())
-        if stored["version"] == FORMAT_VERSION:
+        if stored["version"] in (1, FORMAT_VERSION):
             files = {name: Stamp(*stamp) for name, stamp in stored["files"].items()}
-            return Held(files, stored["token"], stored["stage"])
+            # Version 1 took an update for done without proof.
+            stage: Stage = "checked" if (stored["version"], stored["stage"]) == (1, "applied") else stored["stage"]
+            return Held(files, stored["token"], stage, stored.get("unchecked", []))
     return None
 
 

@@ -13,6 +13,7 @@ from agent_profile.host import paths
 from agent_profile.host.files import write_atomic
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
+from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.driver import Driver
 from agent_profile.onec.platform.infobases import Infobase, exclusive
 from agent_profile.onec.platform.logs import Message
@@ -107,6 +108,18 @@ class Delivery:
                 return path
         return None
 
+    async def restore(self, snapshot: Path) -> None:
+        with self.step("restore") as step:
+            step.detail = str(snapshot)
+            base, operation = self.driver.base, operations.restore_base(snapshot)
+            outcome = await self.driver.run(operation)
+            if outcome.says("login") and base.user:
+                # An empty base refuses every name: its users are still in the .dt.
+                self.driver.base = replace(base, user="", password="")
+                outcome = await self.driver.run(operation)
+                self.driver.base = base
+            self.accept(step, outcome)
+
     def log_in_as_project_user(self) -> None:
         env = self.project.env
         self.driver.base = replace(self.driver.base, user=env.get("IB_USER"), password=env.get("IB_PASSWORD"))
@@ -129,8 +142,6 @@ def on_project_base(project: Project, request: Request, report: Report, *, chang
     base = settings.infobase(project, dry=request.dry)
     report.target = settings.describe_target(project, dry=request.dry)
     with _opened(project, request, report, base, own_base=True) as delivery:
-        if base.kind == "file" and not request.dry and not base.has_database():
-            raise UserError(phrase("platform.no_base", base=base.location))
         yield delivery
 
 
@@ -152,6 +163,8 @@ def _opened(
     report.platform, report.dry = installation.label, request.dry
     with contextlib.ExitStack() as stack:
         if base and not request.dry:
+            if own_base and base.kind == "file" and not base.has_database():
+                raise UserError(phrase("platform.no_base", base=base.location))
             stack.enter_context(exclusive(base))
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="pi-1c-", ignore_cleanup_errors=True)))
         scratch = scratch.resolve()

@@ -56,14 +56,14 @@ async def restore_base(project: Project, snapshot: Path | None, backup: bool, re
         if backup:
             with delivery.step("backup") as step:
                 await _back_up(delivery, step)
-        if not request.dry:
-            forget_base(delivery.driver.base)
         if snapshot:
-            with delivery.step("restore") as step:
-                step.detail = str(snapshot)
-                await delivery.require(step, operations.restore_base(snapshot))
+            await delivery.restore(snapshot)
+            if not request.dry:
+                forget_base(delivery.driver.base)
         for container in containers:
-            await deliver(delivery, await survey(delivery, container, afresh=True), edited)
+            await deliver(
+                delivery, await survey(delivery, container, afresh=True), edited, expendable=bool(backup or snapshot)
+            )
         with delivery.step("smoke") as step:
             installed, outcome = await delivery.driver.extension_names()
             delivery.accept(step, outcome)
@@ -75,7 +75,7 @@ async def restore_base(project: Project, snapshot: Path | None, backup: bool, re
 
 async def load_and_apply(delivery: Delivery, containers: Sequence[Container]) -> None:
     pending = [await survey(delivery, container) for container in containers]
-    held = {one.container: one.held.files for one in pending if one.held}
+    held = {one.container: one.held.files for one in pending}
     edited = await preflight(delivery, {one.container: one.differences() for one in pending}, held)
     for one in pending:
         await deliver(delivery, one, edited)

@@ -22,9 +22,10 @@ from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.repository import is_root
 from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery import targets
+from agent_profile.project.delivery.base_content import content_of
 from agent_profile.project.delivery.base_state import Held, read_state, state_folder, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery, on_project_base
-from agent_profile.project.delivery.fingerprint import DUMP_INFO, Stamp, fingerprint
+from agent_profile.project.delivery.fingerprint import DUMP_INFO, Stamp, digest_of, fingerprint
 from agent_profile.project.delivery.source_sync import plan_moves, refuse_uncommitted, with_dump_info
 from agent_profile.project.delivery.steps import Report, Request, Step
 from agent_profile.project.project import Project
@@ -157,7 +158,7 @@ async def _dump(delivery: Delivery, step: Step, extension: str, remember: bool) 
         )
         return Dump(extension, mirror, {}, "")
     # Asked first: if the base changes during the dump, the token is the one that turns out stale.
-    token = (await driver.change_token(extension))[0] if remember else ""
+    token = (await content_of(driver, extension)).token if remember and not extension else ""
     before = read_state(record) if (mirror / DUMP_INFO).is_file() else None
     record.unlink(missing_ok=True)  # A dump that is interrupted is not built upon.
     outcome = await driver.run(operations.dump_changes(mirror, extension)) if before else None
@@ -172,7 +173,7 @@ async def _dump(delivery: Delivery, step: Step, extension: str, remember: bool) 
     files = await asyncio.to_thread(fingerprint, mirror, before.files if before else None)
     _require_whole(step, mirror, files, extension)
     write_state(record, Held(files))
-    return Dump(extension, mirror, files, token)
+    return Dump(extension, mirror, files, digest_of(files) if extension else token)
 
 
 def _require_whole(step: Step, folder: Path, files: dict[str, Stamp], extension: str) -> None:

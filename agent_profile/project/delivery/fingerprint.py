@@ -66,6 +66,10 @@ def text_digest(data: bytes) -> str:
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()[:32]
 
 
+def digest_of(files: Fingerprint) -> str:
+    return hashlib.sha256(repr(sorted((path, stamp.digest) for path, stamp in files.items())).encode()).hexdigest()
+
+
 def differing(old: Fingerprint, new: Fingerprint) -> tuple[list[str], list[str]]:
     """The paths that are new or changed, and those that are gone."""
     changed = sorted(path for path, stamp in new.items() if old.get(path, UNKNOWN).digest != stamp.digest)

@@ -61,6 +61,26 @@ def changed_since_import(container: Container) -> set[Path] | None:
     return set(Git(container.path).changed(added)) if added else None
 
 
+def deliveries(container: Container) -> set[str] | None:
+    """The commits that brought others' code: the first of these sources, and each update from the vendor.
+
+    None where git has no such commit or has only the end of the history.
+    """
+    git, root = Git(container.descriptor.parent), container.descriptor.name
+    if not git.commit() or git.run("rev-parse", "--is-shallow-repository") == "true":
+        return None
+
+    def commits(*selection: str) -> set[str]:
+        return set(git.run("log", "--format=%H", *selection).split())
+
+    updates = commits("-G<Version[/>]", "--", root) & commits("--", str(support.settings_path(container)))
+    return commits("--diff-filter=A", "--", root) | updates or None
+
+
+def commits_of(path: Path) -> set[str]:
+    return set(Git(path.parent).run("log", "--format=%H", "--", f":(literal){path.name}").split())
+
+
 def as_author(git: Git) -> Sequence[str]:
     """Options that let a commit be made on a machine where nobody has told git their name."""
     try:

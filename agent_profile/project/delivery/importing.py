@@ -18,8 +18,11 @@ from agent_profile.onec.metadata.discovery import ROOT_ENTRIES
 from agent_profile.onec.platform import operations
 from agent_profile.project.base_role import refuse_production
 from agent_profile.project.delivery import history, settings
+from agent_profile.project.delivery.applying import update_database
+from agent_profile.project.delivery.base_content import required_content
 from agent_profile.project.delivery.delivery import Delivery, on_new_base, on_project_base
 from agent_profile.project.delivery.dumping import dump_whole, installed_extensions
+from agent_profile.project.delivery.read_back import require_written
 from agent_profile.project.delivery.source_sync import refuse_uncommitted
 from agent_profile.project.delivery.steps import Report, Request, Step
 from agent_profile.project.project import Project
@@ -112,18 +115,18 @@ async def _fill(delivery: Delivery, file: Path, source: Source, extension: str, 
     with delivery.step("create-base") as step:
         await delivery.require(step, operations.create_base())
     if source == "from-dt":
-        with delivery.step("restore") as step:
-            await delivery.require(step, operations.restore_base(file))
+        await delivery.restore(file)
         delivery.log_in_as_project_user()  # The .dt has brought its users with it.
         return
     with delivery.step("load", extension) as step:
+        before = await required_content(delivery, step, extension)
         outcome = await delivery.driver.run(operations.load_binary(file, extension))
         if extension and (outcome.says("applicability") or not outcome.advice):
             outcome = replace(outcome, advice=phrase("delivery.advice_own_configuration"))
         delivery.accept(step, outcome)
+        await require_written(delivery, step, extension, before, await required_content(delivery, step, extension), {})
     if apply:
-        with delivery.step("update-database") as step:
-            await delivery.require(step, operations.update_database())
+        await update_database(delivery, None, file.stat().st_size)
 
 
 def _extract(project: Project, report: Report, file: Path, extension: str) -> None:

@@ -13,10 +13,14 @@ from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.platform import operations
+from agent_profile.project.delivery.applying import check_in_base, update_database
+from agent_profile.project.delivery.base_content import required_content
 from agent_profile.project.delivery.delivery import Delivery, on_new_base
-from agent_profile.project.delivery.loading import check_in_base, vendor_noise
+from agent_profile.project.delivery.excuses import Excuses
+from agent_profile.project.delivery.fingerprint import dump_files
 from agent_profile.project.delivery.preflight import preflight
 from agent_profile.project.delivery.publishing import Artifact, publish
+from agent_profile.project.delivery.read_back import require_written
 from agent_profile.project.delivery.release_plan import ReleasePlan, plan_release
 from agent_profile.project.delivery.steps import Report, Request, Step
 from agent_profile.project.delivery.targets import extension_of
@@ -66,16 +70,18 @@ def _snapshot(delivery: Delivery, plan: ReleasePlan) -> Mapping[Container, Conta
 
 async def _load(delivery: Delivery, plan: ReleasePlan, container: Container, folder: Path, edited: set[Path]) -> None:
     extension = extension_of(container)
+    excuses = Excuses(delivery, container, edited)
     with delivery.step("load", container.name) as step:
-        tolerated = vendor_noise(delivery, container, edited)
-        await delivery.require(step, operations.load_all(folder, extension), container, tolerated)
+        before = await required_content(delivery, step, extension)
+        await delivery.require(step, operations.load_all(folder, extension), container, excuses.on_load)
+        await require_written(delivery, step, extension, before, await required_content(delivery, step, extension), {})
     # An extension's code cannot be checked without the configuration that it calls.
     grounded = any(one.kind == "main" for one in plan.loaded)
     if container in plan.built and grounded:
-        await check_in_base(delivery, container)
+        await check_in_base(delivery, container, excuses.on_check)
     if grounded:
-        with delivery.step("update-database", container.name) as step:
-            await delivery.require(step, operations.update_database(extension), container)
+        size = await asyncio.to_thread(lambda: sum((folder / name).stat().st_size for name in dump_files(folder)))
+        await update_database(delivery, container, size, excuses.on_check)
     else:
         with delivery.step("check-applicability", container.name) as step:
             step.skip(phrase("delivery.no_main_to_check"))
@@ -86,7 +92,10 @@ async def _build(delivery: Delivery, container: Container, sources: Container) -
     file = delivery.driver.new_path(f"built.{kind}")
     with delivery.step("build", container.name) as step:
         if container.is_external:
-            await delivery.require(step, operations.build_external(sources.descriptor, file), container)
+            excuses = Excuses(delivery, container, ())
+            await delivery.require(
+                step, operations.build_external(sources.descriptor, file), container, excuses.on_load
+            )
         else:
             await delivery.require(step, operations.save_binary(file, extension_of(container)), container)
     modules: dict[str, str] = {}

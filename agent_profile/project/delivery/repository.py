@@ -10,6 +10,7 @@ from agent_profile.core.errors import Refused, UserError
 from agent_profile.onec.platform import repository
 from agent_profile.onec.platform.outcome import Outcome
 from agent_profile.project.delivery import settings, targets
+from agent_profile.project.delivery.base_content import content_of, keep_copy
 from agent_profile.project.delivery.base_state import read_state, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery, on_project_base
 from agent_profile.project.delivery.deploy import load_and_apply
@@ -62,10 +63,11 @@ async def _update(delivery: Delivery, extension: str) -> None:
     with delivery.step("repository-binding", extension) as step:
         # Only a bound base complains when opened without the repository. In any other, the update
         # would replace the whole configuration and exit with 0.
-        outcome = delivery.accept(step, (await delivery.driver.change_token(extension, with_repository=False))[1])
+        outcome = delivery.accept(step, await delivery.driver.open_without_repository(extension))
         if not (outcome.planned or outcome.says("bound")):
             step.fail(phrase("delivery.base_not_bound"))
     with delivery.step("repository-update", extension) as step:
+        await _keep_foreign_work(delivery, step, extension)
         outcome = await delivery.attempt(step, repository.update(extension))
         _conclude(step, outcome, "received", may_be_empty=True)
     await dump_whole(delivery, [extension])
@@ -109,6 +111,8 @@ async def _unlock(delivery: Delivery, names: Sequence[str], extension: str, disc
     in_step = await _in_step(delivery, extension)
     objects = repository.write_objects(delivery.driver.new_path("objects.xml"), names)
     with delivery.step("repository-unlock", extension) as step:
+        if discard:
+            await _keep_foreign_work(delivery, step, extension)
         outcome = await delivery.attempt(step, repository.unlock(objects, extension, discard=discard))
         _conclude(step, outcome, "unlocked", may_be_empty=True)
     if discard:
@@ -128,6 +132,8 @@ def _conclude(step: Step, outcome: Outcome, kind: str, *, may_be_empty: bool) ->
     names = outcome.subjects(kind)
     if not (names or may_be_empty):
         step.fail(phrase("delivery.nothing_committed"))
+    if not (names or outcome.says("success")):
+        step.fail(phrase("platform.not_confirmed"), phrase("delivery.advice_repeat"))
     step.detail = ", ".join(names) or phrase("delivery.no_objects_affected")
 
 
@@ -136,7 +142,15 @@ async def _in_step(delivery: Delivery, extension: str) -> bool:
     held = read_state(state_path(delivery.driver.base, extension))
     if held is None or delivery.dry:
         return held is not None
-    return bool(held.token) and held.token == (await delivery.driver.change_token(extension))[0]
+    return (await content_of(delivery.driver, extension)).matches(held)
+
+
+async def _keep_foreign_work(delivery: Delivery, step: Step, extension: str) -> None:
+    """Both an update and a forced unlock put the repository's version over changes to the objects that we hold."""
+    if not await _in_step(delivery, extension):
+        main = delivery.project.workspace.main
+        name = extension or (main.name if main else targets.MAIN[0])
+        await keep_copy(delivery, step, extension, name, changed=state_path(delivery.driver.base, extension).exists())
 
 
 async def _catch_up(delivery: Delivery, extension: str, received: Sequence[str], in_step: bool) -> None:
@@ -149,4 +163,4 @@ async def _catch_up(delivery: Delivery, extension: str, received: Sequence[str],
         write_state(path, replace(held, token="", stage="loaded"))
         await dump_objects(delivery, [full_name(delivery.project, name) for name in received], extension)
     if not delivery.dry and (held := read_state(path)):
-        write_state(path, replace(held, token=(await delivery.driver.change_token(extension))[0]))
+        write_state(path, replace(held, token=(await content_of(delivery.driver, extension)).token))

@@ -89,7 +89,7 @@ def options(project: Project, *, own_base: bool) -> Options:
     """A throw-away base is bound to no repository."""
     env = project.env
     return Options(
-        prefer_ibcmd=bool(env.get("IBCMD_CONFIG")),
+        prefer_ibcmd=paths.fold(env.get("IBCMD_CONFIG")) not in ("", "false", "0", "no", "off", "нет"),
         designer_arguments=extra_arguments(env.items("PLATFORM_ARGS")),
         ibcmd_arguments=extra_arguments(env.items("IBCMD_ARGS")),
         repositories=repositories(project) if own_base else {},

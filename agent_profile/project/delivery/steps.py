@@ -1,6 +1,6 @@
 """The record of one command: its steps, what each found, and the verdict that follows from them."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NoReturn
@@ -16,11 +16,15 @@ Verdict = Literal["passed", "failed", "not-tested", "dry-run"]
 
 @dataclass(frozen=True)
 class Request:
-    """How to run, whatever the command. ``end_sessions`` lets a database update throw users out."""
+    """How to run, whatever the command. ``end_sessions`` lets a database update throw users out.
+
+    ``permit`` puts a further question about the base to the user, and raises if the answer is no.
+    """
 
     dry: bool = False
     end_sessions: bool = False
     progress: Callable[[Text], None] | None = None
+    permit: Callable[[str], Awaitable[None]] | None = None
 
 
 @dataclass(frozen=True)

@@ -18,13 +18,22 @@ Extension = Annotated[str, phrase("delivery.help_extension")]
 EndSessions = Annotated[bool, phrase("delivery.help_end_sessions")]
 
 
-def changing_base(context: Context, given: Json, doing: str = "") -> Effects:
-    """The person who is asked sees the base, and whatever in the call goes beyond a plain load."""
-    from agent_profile.project.delivery import settings
+def changing_base(context: Context, given: Json, doing: str = "", *, replaces: bool = True) -> Effects:
+    """The person who is asked sees the base, what may be replaced in it, and whatever goes beyond a plain load."""
+    from agent_profile.project.delivery import settings, targets
+    from agent_profile.project.delivery.base_state import copies_folder, state_path
 
-    warnings = [doing, *[t("delivery.will_end_sessions")] * bool(given.get("end_sessions"))]
-    target = settings.describe_target(context.project, dry=context.dry_run)
-    return Effects(infobase="\n".join(filter(None, [target, *warnings])))
+    project = context.project
+    lines = [settings.describe_target(project, dry=context.dry_run), doing]
+    if given.get("end_sessions"):
+        lines.append(t("delivery.will_end_sessions"))
+    if replaces:
+        base = settings.infobase(project, dry=context.dry_run)
+        chosen = targets.chosen(project, given["target"]) if "target" in given else []
+        if unknown := [it.name for it in chosen if not state_path(base, targets.extension_of(it)).exists()]:
+            lines.append(t("delivery.will_replace_unknown", names=", ".join(unknown)))
+        lines.append(t("delivery.will_keep_copy", folder=copies_folder(base)))
+    return Effects(infobase="\n".join(filter(None, lines)))
 
 
 def dumping_base(context: Context, _: Json) -> Effects:
@@ -38,7 +47,10 @@ def dumping_base(context: Context, _: Json) -> Effects:
 def request_of(context: Context, *, end_sessions: bool = False) -> "Request":
     from agent_profile.project.delivery.steps import Request
 
-    return Request(dry=context.dry_run, end_sessions=end_sessions, progress=context.progress)
+    async def permit(question: str) -> None:
+        await context.permit(Effects(infobase=question))
+
+    return Request(dry=context.dry_run, end_sessions=end_sessions, progress=context.progress, permit=permit)
 
 
 def result_of(context: Context, report: "Report") -> Result:

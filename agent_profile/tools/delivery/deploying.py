@@ -75,7 +75,9 @@ def _snapshot(context: Context, typed: str) -> Path | None:
 def _restoring(context: Context, given: Json) -> Effects:
     snapshot = _snapshot(context, given["file"])
     doing = t("delivery.will_restore", path=snapshot) if snapshot else t("delivery.will_reload")
-    return changing_base(context, given, doing if given["backup"] else f"{doing} {t('delivery.without_backup')}")
+    if snapshot and not given["backup"]:
+        doing = f"{doing} {t('delivery.without_backup')}"
+    return changing_base(context, given, doing, replaces=not (snapshot or given["backup"]))
 
 
 @capability(
@@ -109,7 +111,8 @@ async def restore_test_base(
 
 def _with_repository(context: Context, given: Json) -> Effects:
     named = " ".join([given["action"], *(given["objects"] or ()), *["--force"] * given["force"]])
-    return changing_base(context, given, t("delivery.will_use_repository", action=named))
+    replaces = given["action"] in ("commit", "update") or given["force"]
+    return changing_base(context, given, t("delivery.will_use_repository", action=named), replaces=replaces)
 
 
 @capability(

@@ -13,6 +13,7 @@ from agent_profile.onec.platform.driver import Driver, Options
 from agent_profile.onec.platform.infobases import Infobase
 from agent_profile.onec.platform.operations import Operation
 from agent_profile.onec.platform.outcome import Evidence, judge
+from agent_profile.onec.platform.versions import platform_for_format
 from tests.support.platform_bench import bench as bench
 from tests.support.standin.infobase import Base
 
@@ -74,7 +75,12 @@ async def test_a_success_line_after_an_error_changes_nothing(bench):
         ("Не найдена лицензия.", "лицензия"),
         ("Пользователь ИБ не идентифицирован", "IB_USER"),
         ("Error locking infobase for configuration", "открыта в Конфигураторе"),
-        ("Ошибка исключительной блокировки информационной базы.", "--end-sessions"),
+        ("Ошибка исключительной блокировки информационной базы.", "есть сеансы"),
+        ("Загрузка невозможна: текущая конфигурация помещена в хранилище.", "REPOSITORY_PATH"),
+        ("[ERROR] Операция невозможна: информационная база подключена к хранилищу конфигурации", "REPOSITORY_PATH"),
+        ("Ошибка разделения доступа к базе данных 'C:/База/1Cv8.1CD'", "занят другой программой"),
+        ("Начало сеанса с информационной базой запрещено.", "/UC"),
+        ("Обнаружено пересечение внутренних идентификаторов с расширением конфигурации 'А'", "под другим именем"),
         ("Неизвестная версия формата 9.99", "PLATFORM_PATH"),
         (None, "xvfb"),
     ],
@@ -89,10 +95,27 @@ async def test_the_stand_in_rejects_what_the_platform_would(bench):
     assert outcome.says("arguments")
 
 
-@pytest.mark.parametrize("ibcmd", [False, True])
-async def test_a_missing_login_fails_instead_of_hanging(bench, ibcmd):
+@pytest.mark.parametrize(("ibcmd", "encoding"), [(False, "utf-8-sig"), (True, "utf-8"), (True, "cp866")])
+async def test_a_missing_login_fails_instead_of_hanging(bench, ibcmd, encoding):
     bench.change_base(users={"Иван И": "1"})
-    assert (await driver_for(bench, prefer_ibcmd=ibcmd).run(operations.update_database())).says("login")
+    bench.fault("apply", encoding=encoding)
+    outcome = await driver_for(bench, prefer_ibcmd=ibcmd, timeout=15).run(operations.update_database())
+    assert (outcome.says("login"), outcome.timed_out) == (True, False)
+    assert "IB_USER" in str(outcome.advice)
+
+
+@pytest.mark.parametrize("ibcmd", [False, True])
+async def test_an_extension_with_a_dot_in_its_name_is_listed(bench, ibcmd):
+    bench.fill_base(**{"Демо.Документ": bench.root / "src/cfe/Расш"})
+    assert (await driver_for(bench, prefer_ibcmd=ibcmd).extension_names())[0] == ["Демо.Документ"]
+
+
+@pytest.mark.parametrize(
+    ("dump_format", "platform"),
+    [("2.10", (8, 3, 16)), ("2.11", (8, 3, 17)), ("2.12", (8, 3, 19)), ("2.20", (8, 3, 27)), ("2.22", (8, 5, 4))],
+)
+def test_each_format_has_its_oldest_platform(dump_format, platform):
+    assert platform_for_format(dump_format) == platform
 
 
 async def test_a_server_base_goes_through_designer_with_its_password_hidden(bench):

@@ -1,5 +1,4 @@
 import shutil
-import uuid
 
 import pytest
 
@@ -10,7 +9,17 @@ from agent_profile.project.delivery.deploy import deploy_and_test, restore_base,
 from agent_profile.project.delivery.report_text import render
 from agent_profile.project.delivery.steps import Request
 from agent_profile.project.project import Project
-from tests.support.platform_bench import CODE, TEST_MODULE, Bench, install_stand_ins, launched, step, steps, write
+from tests.support.platform_bench import (
+    CODE,
+    TEST_MODULE,
+    Bench,
+    install_stand_ins,
+    launched,
+    put_on_support,
+    step,
+    steps,
+    write,
+)
 from tests.support.platform_bench import bench as bench
 from tests.support.standin.binaries import sources_in
 
@@ -20,14 +29,6 @@ IN_BASE = MODULE.removeprefix("src/cf/")
 
 async def update(bench, target="", **request):
     return await update_base(bench.project, target, Request(**request))
-
-
-def put_on_support(bench, rule=0):
-    ids = [uuid.uuid5(uuid.NAMESPACE_OID, name) for name in ("ConfigurationУчет", "CommonModuleОбщий")]
-    records = ",".join(f"{rule},0,{one},{one}" for one in ids)
-    settings = f'\ufeff{{6,0,1,{ids[0]},0,{ids[0]},"1.0","Поставщик","Учет",2,{records},0,0,0,1,0,0,0,1,0,1,0,1,1,1,1}}'
-    write(bench.root / "src/cf/Ext/ParentConfigurations.bin", settings)
-    bench.commit()
 
 
 async def test_only_what_changed_is_loaded(bench):
@@ -153,9 +154,15 @@ async def test_with_only_ibcmd_the_checks_that_did_not_run_are_named(bench):
 
 
 async def test_sessions_are_ended_only_on_request(bench):
+    bench.move_to_server()
     bench.change_base(sessions=1)
     assert "--end-sessions" in str((await update(bench)).failed_step.advice)
     assert (await update(bench, end_sessions=True)).verdict == "passed"
+
+
+async def test_ending_sessions_is_not_offered_where_it_does_nothing(bench):
+    bench.change_base(sessions=1)
+    assert "Закройте их сами" in str((await update(bench, end_sessions=True)).failed_step.advice)
 
 
 async def test_production_is_refused(bench):

@@ -1,3 +1,4 @@
+import errno
 import os
 import shutil
 
@@ -133,3 +134,12 @@ async def test_a_folder_that_cannot_be_listed_is_not_taken_for_removed(filled, m
 def test_a_dry_run_takes_only_a_whole_version_from_an_absent_platform(bench, typed, version):
     bench.set(PLATFORM_PATH=typed)
     assert settings.installation(bench.project, dry=True).version == version
+
+
+async def test_a_full_disk_is_named_by_the_file_that_could_not_be_written(filled, monkeypatch):
+    def full(source, target):
+        raise OSError(errno.ENOSPC, "No space left on device", str(source), None, str(target))
+
+    monkeypatch.setattr(shutil, "copyfile", full)
+    report = await dump_sources(filled.project, "", Request())
+    assert str(filled.root / "src/cf" / FIRST) in str(report.failed_step.detail)

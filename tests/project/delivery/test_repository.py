@@ -8,6 +8,7 @@ from agent_profile.project.delivery.repository import work_with_repository
 from agent_profile.project.delivery.steps import Request
 from tests.support.platform_bench import CODE, launched, write
 from tests.support.platform_bench import bench as bench
+from tests.support.standin.binaries import sources_in
 
 NAME, MODULE = "ОбщийМодуль.Общий", "CommonModules/Общий/Ext/Module.bsl"
 COLLEAGUES = (CODE + "// коллега\n").encode()
@@ -81,3 +82,38 @@ async def test_nothing_runs_on_everything_or_without_a_comment(bound, call):
     with pytest.raises(UserError):
         await do(bound, *call)
     assert bound.calls() == []
+
+
+@pytest.mark.parametrize("call", [("lock", NAME), ("unlock", NAME), ("update",)])
+async def test_an_operation_that_did_nothing_is_no_success(bound, call):
+    command = {"lock": "Lock", "unlock": "Unlock", "update": "UpdateCfg"}[call[0]]
+    bound.fault(f"/ConfigurationRepository{command}", skip=True)
+    assert (await do(bound, *call)).failed_step.name == f"repository-{call[0]}"
+
+
+@pytest.mark.parametrize("call", [("update",), ("unlock", NAME)])
+async def test_designers_work_in_a_locked_object_is_saved_before_it_is_discarded(bound, call):
+    await do(bound, "lock", NAME)
+    bound.commit()
+    bound.edit_in_designer(MODULE, b"// Designer")
+    bound.set(REPOSITORY_ALLOW_FORCE="true")
+    report = await do(bound, *call, force=call[0] == "unlock")
+    assert bound.base.files("")[MODULE] == COLLEAGUES
+    assert sources_in(report.notes[0].values["path"].read_bytes())[MODULE] == b"// Designer"
+
+
+async def test_a_lock_brings_unapplied_work_in_an_extension_into_the_sources(bound):
+    module = "CommonModules/Расш_Модуль/Ext/Module.bsl"
+    await update_base(bound.project, "Расш", Request())
+    bound.set(REPOSITORY_PATH_РАСШ="tcp://repo/ext")
+    bound.edit_in_designer(module, b"// Designer", "Расш")
+    bound.fault("/ConfigurationRepositoryLock", skip=True, log=["Захват объектов в хранилище успешно завершен"])
+    assert (await do(bound, "lock", "ОбщийМодуль.Расш_Модуль", extension="Расш")).verdict == "passed"
+    assert (bound.root / "src/cfe/Расш" / module).read_bytes() == b"// Designer"
+
+
+async def test_a_deleted_module_leaves_a_bound_base(bound):
+    await do(bound, "lock", NAME)
+    (bound.root / "src/cf" / MODULE).unlink()
+    assert (await do(bound, "commit", NAME, comment="Модуль не нужен")).verdict == "passed"
+    assert not bound.base.state["repository"]["stored"][MODULE].decode("utf-8-sig")

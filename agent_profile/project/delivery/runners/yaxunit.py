@@ -12,7 +12,6 @@ from agent_profile.host.paths import fold
 from agent_profile.host.text import read_text
 from agent_profile.host.typed_json import read_typed
 from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.command_line import Argument
 from agent_profile.onec.platform.junit import Case, read_report
 from agent_profile.onec.platform.logs import read_log
@@ -21,6 +20,7 @@ from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.project.delivery.delivery import Delivery
 from agent_profile.project.delivery.runners.places import placed, require_plain_path
+from agent_profile.project.delivery.safe_mode import turn_off_safe_mode
 from agent_profile.project.delivery.steps import Step, TestResult
 from agent_profile.project.project import Project
 
@@ -104,9 +104,7 @@ async def _prepare(delivery: Delivery, step: Step, extensions: Sequence[str]) ->
     engine = "YAXUNIT" if delivery.dry else next((name for name in installed if fold(name) == ENGINE), None)
     if engine is None:
         step.skip(phrase("delivery.no_yaxunit"))
-    for name in dict.fromkeys([engine, *extensions]):
-        if delivery.driver.can(operation := operations.turn_off_safe_mode(name)):
-            await delivery.require(step, operation)
+    await turn_off_safe_mode(delivery, step, list(dict.fromkeys([engine, *extensions])))
 
 
 def _own_settings(project: Project) -> Json:

@@ -1,0 +1,127 @@
+"""What a base holds now, and the copy that is kept before anything not known to be ours is replaced."""
+
+import asyncio
+import filecmp
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from agent_profile.core.catalogue import phrase, t
+from agent_profile.host.paths import fold
+from agent_profile.onec.platform import operations
+from agent_profile.onec.platform.driver import Driver
+from agent_profile.onec.platform.outcome import Outcome
+from agent_profile.onec.platform.versions import GENERATION_ID
+from agent_profile.project.delivery.base_state import Held, copies_folder
+from agent_profile.project.delivery.delivery import Delivery
+from agent_profile.project.delivery.fingerprint import digest_of, fingerprint
+from agent_profile.project.delivery.steps import Step
+
+NOTHING = "nothing"
+_ZEROS = "0" * 40
+_EMPTY_BASE = (_ZEROS, "2af84151e959af78eab1cb38d137eedf33543af5")  # The second is that of 8.5.4.
+
+
+@dataclass(frozen=True)
+class Content:
+    """``token`` changes with every change that is saved, applied or not; it is empty if it could not be had.
+
+    ``dump`` is the folder with an extension's files.
+    """
+
+    token: str
+    outcome: Outcome
+    dump: Path | None = None
+
+    def matches(self, held: Held) -> bool:
+        """Whether the base is as we last loaded or dumped it."""
+        return bool(self.token) and (
+            self.token == held.token or bool(self.dump and self.token == digest_of(held.files))
+        )
+
+
+async def content_of(driver: Driver, extension: str) -> Content:
+    if extension:
+        return await _extension_content(driver, extension)
+    if driver.installation.reaches(GENERATION_ID):
+        token, outcome = await driver.generation_id()
+        return Content(NOTHING if token in _EMPTY_BASE else token, outcome)
+    file = driver.new_path("main.cf")
+    outcome = await driver.run(operations.save_binary(file))
+    return Content(await asyncio.to_thread(_spent_digest, file) if outcome.ok and not driver.dry else "", outcome)
+
+
+async def required_content(delivery: Delivery, step: Step, extension: str) -> Content:
+    content = await content_of(delivery.driver, extension)
+    delivery.accept(step, content.outcome)
+    return content
+
+
+async def has_unapplied(delivery: Delivery, step: Step, extension: str) -> bool:
+    """Whether the saved configuration differs from that of the database."""
+    saved, applied = delivery.driver.new_path("saved"), delivery.driver.new_path("applied")
+    await delivery.require(step, operations.save_binary(saved, extension))
+    digest = await asyncio.to_thread(_spent_digest, saved)
+    outcome = await delivery.driver.run(operations.save_applied_binary(applied, extension))
+    if extension and not (outcome.ok or outcome.advice):  # One that was never applied has nothing to save.
+        delivery.record(step, outcome)
+        return True
+    delivery.accept(step, outcome)
+    return digest != await asyncio.to_thread(_spent_digest, applied)
+
+
+async def keep_copy(delivery: Delivery, step: Step, extension: str, name: str, *, changed: bool) -> None:
+    """Save what is about to be replaced. That it ``changed`` since our last load is news to the user, so ask again."""
+    folder = copies_folder(delivery.driver.base) / name
+    file = folder / f"{datetime.now():%Y%m%d-%H%M%S-%f}.{'cfe' if extension else 'cf'}"
+    if delivery.dry:
+        await delivery.require(step, operations.save_binary(file, extension))
+        return
+    if changed and delivery.request.permit:
+        question = t("delivery.will_replace_changed", name=name, folder=folder)
+        await delivery.request.permit(f"{delivery.report.target}\n{question}")
+    folder.mkdir(parents=True, exist_ok=True)
+    earlier = sorted(folder.iterdir())
+    try:
+        await delivery.require(step, operations.save_binary(file, extension))
+    except BaseException:
+        file.unlink(missing_ok=True)
+        raise
+    file = await asyncio.to_thread(_without_repeating, file, earlier)
+    delivery.note(
+        phrase("delivery.foreign_work_saved" if changed else "delivery.unknown_work_saved", name=name, path=file)
+    )
+
+
+async def _extension_content(driver: Driver, extension: str) -> Content:
+    """Designer's generation id of an extension stays the same until a change is applied, so its files are taken."""
+    folder = driver.new_folder("extension")
+    outcome = await driver.run(operations.dump_all(folder, extension))
+    if outcome.planned or outcome.advice:
+        return Content("", outcome)
+    if outcome.ok:
+        return Content(digest_of(await asyncio.to_thread(fingerprint, folder)), outcome, folder)
+    names, listing = await driver.extension_names()
+    # Rolled back before it was ever applied, an extension stays in the list with no content.
+    hollow = any(f"ConfigCAS/{_ZEROS}" in line.replace("\\", "/") for line in outcome.answer)
+    if listing.ok and (hollow or fold(extension) not in map(fold, names)):
+        return Content(NOTHING, listing)
+    return Content("", outcome)
+
+
+def _without_repeating(file: Path, earlier: Sequence[Path]) -> Path:
+    """A retry would save the same bytes again."""
+    if earlier and filecmp.cmp(earlier[-1], file, shallow=False):
+        file.unlink()
+        return earlier[-1]
+    return file
+
+
+def _spent_digest(file: Path) -> str:
+    """The file, which may be a gigabyte, is removed."""
+    with file.open("rb") as opened:
+        digest = hashlib.file_digest(opened, "sha256").hexdigest()
+    file.unlink()
+    return digest
