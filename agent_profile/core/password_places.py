@@ -15,13 +15,17 @@ _PASSWORD_NAME = re.compile(
     r"|(?:PASSWORD|_PWD)_(?!FILE|PATH|MODE|LEN|MIN|MAX)[A-Z0-9_]+$|(?:^|\.)Пароль[А-Я]\w*$"
 )
 _TOKEN_NAME = re.compile(r"(?:secret|token|(?:api|access|secret)[_-]?key)$", re.IGNORECASE)
-_SIGN = re.compile(r"""(?P<quote>\\"|""|["']|&quot;)?(?P<sign>[ \t]{0,40}(?:=(?![=>])|:=?|,)[ \t]{0,8}|>|[ \t]{1,8})""")
+_SIGN = re.compile(
+    r"""(?P<quote>\\"|""|["']|&quot;)?(?P<sign>[ \t]{0,40}(?:=(?![=>])|:=?|,)[ \t]{0,8}|>"""
+    r"""| value=| (?:я ввожу )?текст |[ \t]{1,8})"""
+)
 _QUOTED = re.compile(
     r"""&quot;(.{1,200}?)&quot;|\\"(.{1,200}?)\\"|\\'(.{1,200}?)\\'|""([^"\n]{1,200})""|«([^»\n]{1,200})»"""
     r"""|"((?:""|\\"|[^"\n]){1,2000})"|'([^'\n]{1,2000})'"""
 )
 # Up to a space, or to the end of the string or element that the value stands in.
 _BARE = re.compile(r"""(?!["'`]|\\')(?:(?!\\[nr"]|</|&quot;|""|["'`](?:[\s,;:.)\]}>]|$))\S){1,2000}+""")
+_IN_QUOTES = re.compile(r"""(?<=")(?! ?\+)[^"\r\n]{1,200}|(?<=')[^'\r\n]{1,200}""")
 _TO_SEMICOLON = re.compile(r"""[^\s;"'\\&][^;"'\n=<&]{0,80}+(?=;)""")
 _TO_LINE_END = re.compile(
     r"""[^\s"'`]\S{0,2000}+(?: [^\s#/\\&|=-][^\s=]{0,40}+){0,2}(?=[ \t]{0,40}(?:\r?$| #))""", re.M
@@ -33,7 +37,7 @@ _INSERTING = re.compile(r'(?:Вставить|Insert)\("$', re.IGNORECASE)
 
 _SAYS_PASSWORD = r"[^\d]*(?i:pass|pwd|парол|secret|token)[^\d]*"
 _PLACEHOLDER = re.compile(
-    r"%\d{1,2}'?|пароль|%s|%\??[\w-]+%|%\(\w+\)s|![A-Z_]+!|#\w+#|\$[{(].*|\$(?:env:\w+|[A-Z_]+|\d)|\{\{.*|<.*|&lt;.*|[*.…•?]+"
+    r"%\d{1,2}'?|пароль|%s|%\??[\w-]+%|%\(\w+\)s|![A-Z_]+!|#\w+#|\$[{(].*|\$(?:env:\w+|[A-Z_]+|\d)|\{\{.*|<\D*|&lt;\D*|[*.…•?]+"
     rf"|\{{[\dA-Z_]?\}}|\{{[A-Z_]+\}}|[$&@:]{_SAYS_PASSWORD}|[\[{{]{_SAYS_PASSWORD}"
 )
 # What lies between the end of one string literal and the start of the next: "Pwd=" + Пароль + ";".
@@ -48,13 +52,15 @@ _FLAG = re.compile(
 )
 _FLAG_GAP = re.compile(r"""(?:"|'), ?(?=["'])|[ \t]{0,4}""")
 _LAUNCH = re.compile(
-    r"""(?i:1cv8|_ARGS|AdditionalParameters|--additional)|\b(?:DESIGNER|ENTERPRISE|CONFIG)\b"""
-    r"""|[\s"]/(?:[NFS][\s"\\]|N[^\W\d][^\s/]*\s+$|IBName|WA[+-]|ConfigurationRepository)"""
+    r"""(?i:1cv8|_ARGS|AdditionalParameters|--additional)|\b(?:DESIGNER|ENTERPRISE|CONFIG|(?i:designer|enterprise) +/)"""
+    r"""|(?<![^\s"])/(?:[NFS][\s"\\]|N[^\W\d][^\s/]*\s+$|IBName|WA[+-]|ConfigurationRepository)"""
 )
 _TAKES_PATH = re.compile(r"""(?:/(?:F|Out|Execute|\w*(?:Cfg|Files|IB))|\b(?i:cd|set))\s+["']?$""")
 _LOGIN = re.compile(r"""://(?:[^\s/:"'<>]{0,100}+:([^\s/"<>]{1,200})|((?=[\w-]{0,200}\d)[\w-]{16,200}))@""")
-_HEADER = re.compile(
+_ARGUMENT = re.compile(
     r"""(?:authorization[\\"':=, ]{1,8}(?:basic|bearer) (?=\w)([\w.~+/=-]{4,4000})"""
+    r"""|sqlcmd\b[^\n]{0,300}? -p ?["']?([^\s"']{1,200})"""
+    r"""|tp(?:соединение|connection)\((?:[^,()]{0,200}+,){3}\s{0,40}"([^"\n]{1,200})"\s?[,)]"""
     r"""|curl\b[^\n]{0,300}? (?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{1,200}))""",
     re.ASCII,
 )
@@ -63,13 +69,16 @@ _HEADER = re.compile(
 def password_spans(text: str) -> Iterator[Span]:
     """In no order, and they may overlap."""
     lowered = text.replace("İ", "i").lower()  # Far quicker than IGNORECASE. That one letter would become two.
+    covered = 0
     for found in _NAME_TAIL.finditer(lowered):
-        if (sign := _SIGN.match(text, found.end())) and (span := _after_name(text, found.start(), sign)):
+        sign = _SIGN.match(text, found.end())
+        if sign and sign.end() >= covered and (span := _after_name(text, found.start(), sign)):
+            covered = span[1]
             yield span
     for found in _FLAG.finditer(text):
         if span := _after_launch_flag(text, found):
             yield span
-    for pattern in (_LOGIN, _HEADER):
+    for pattern in (_LOGIN, _ARGUMENT):
         for found in pattern.finditer(lowered):
             start, end = found.span(found.lastindex or 0)
             if not _PLACEHOLDER.fullmatch(text[start:end]):
@@ -102,12 +111,18 @@ def _value_of(text: str, name: str, before: str, sign: re.Match[str]) -> Span | 
         return _span(_ELEMENT_TEXT.match(text, at)) if before.endswith("<") else None
     if mark == ",":
         return _quoted(text, at) if sign["quote"] and (is_flag or _INSERTING.search(before)) else None
+    if mark.startswith(("value", "я", "текст")):  # <add key="Password" value="…"/>, and a step of a scenario.
+        return _quoted(text, at) if sign["quote"] else None
     if not mark and (sign["quote"] or not is_flag or text.startswith(("-", "+"), at)):
         return None
-    if span := _quoted(text, at):
+    # Here a quote can only open a value, whatever follows it.
+    is_setting = (name.isupper() and _LINE_START.search(before)) or (sign["quote"] == '"' and mark == ":")
+    if span := _quoted(text, at) or (_span(_IN_QUOTES.match(text, at + 1)) if is_setting else None):
         is_assignment_in_code = mark == "=" and sign["sign"] != "=" and not name.isupper()
         value = text[span[0] : span[1]]
-        is_caption = re.fullmatch(_SAYS_PASSWORD, value) or (" " in value and "арол" in name)
+        is_caption = re.fullmatch(_SAYS_PASSWORD, value) or (
+            " " in value and "арол" in name and not re.search(r"\d", value)
+        )
         return None if is_caption and (is_assignment_in_code or "арол" in name) else span
     if is_flag and not sign["quote"]:
         return _span(_BARE.match(text, at))
@@ -122,7 +137,8 @@ def _bare_setting(text: str, name: str, before: str, sign: re.Match[str]) -> Spa
     if not (bare := _BARE.match(text, at)):
         return None
     value = bare[0]
-    if is_tight and (before.rstrip().endswith(";") or name.lower().endswith("pwd")) and "_" not in name:
+    signs_of_connection = (is_tight, before.rstrip(" ").endswith(";"), name.lower().endswith("pwd"))
+    if sum(signs_of_connection) >= 2 and "_" not in name:
         return _span(_TO_SEMICOLON.match(text, at)) or (at, at + len(value.partition(";")[0]))
     if is_tight and before.endswith(("?", "&", "&amp;")):
         return at, at + len(value.partition("&")[0])
@@ -134,12 +150,18 @@ def _bare_setting(text: str, name: str, before: str, sign: re.Match[str]) -> Spa
     word = value.rstrip(";,)")
     if _CALL.match(value) or _KEYWORD.fullmatch(word):
         return None
-    if _VARIABLE.fullmatch(word) and (word != value or re.fullmatch(_SAYS_PASSWORD, word)):
+    if _VARIABLE.fullmatch(word) and (word != value or _names_password(word, name, sign["sign"])):
         return None
     if "арол" in name.lower() and not re.search(r"^[!-~]*\d[!-~]*$", word):
         return None
     stands_alone = _LINE_START.search(before) and _LINE_END.match(text, bare.end()) and word == value
     return bare.span() if is_tight or (stands_alone and re.search(r"\w", value)) else None
+
+
+def _names_password(word: str, name: str, sign: str) -> bool:
+    """``UserPassword`` or ``settings.password`` is a variable, and ``mypassword`` is somebody's choice."""
+    is_compound = "." in word or (sign == " = " and not (word.isalpha() and word.islower()))
+    return bool(re.fullmatch(_SAYS_PASSWORD, word)) and (is_compound or name.lower().endswith(word.lower()))
 
 
 def _after_launch_flag(text: str, flag: re.Match[str]) -> Span | None:
@@ -153,10 +175,12 @@ def _after_launch_flag(text: str, flag: re.Match[str]) -> Span | None:
     span = _quoted(text, at)
     if span is None and (bare := _BARE.match(text, at)):
         value, is_joined = bare[0], at == flag.end()
-        line = line_start + "\n" + text[bare.end() : bare.end() + 300].partition("\n")[0]
-        is_path = re.match(r"[/-]|[a-z][\w ]*(?:/|\.[a-z]{2,4}$)|:\w+=", value)
-        in_launch = _LAUNCH.search(line_start) or _LAUNCH.search(line) or len(flag[0]) > len("/UC")
-        is_evident = flag[0].isupper() and re.match(r"\d" if is_joined else r"\w*\d", value)
+        line_end = text[bare.end() : bare.end() + 100].partition("\n")[0]
+        is_path = re.match(r"/|:\w+=|[a-z]\w*(?:/|\.[a-z]{2,4}$)" if is_joined else "/", value)
+        in_launch = _LAUNCH.search(line_start) or _LAUNCH.search(line_end) or len(flag[0]) > len("/UC")
+        is_evident = (
+            flag[0].isupper() and len(value) < 32 and re.match(r"\d" if before.endswith('"') else r"\w*\d[^/]*$", value)
+        )
         span = bare.span() if not is_path and (in_launch or is_evident) else None
     return span if span and not _PLACEHOLDER.fullmatch(text[span[0] : span[1]]) else None
 

@@ -30,6 +30,8 @@ _COPY_ENDINGS = re.compile(r"(\.(bak|backup|old|orig|save|local|swp|tmp|txt|\d+)
 _SAMPLE = re.compile(r"\.(example|sample|template|dist|tpl)$|(^|[._-])(example|sample|template|пример|шаблон)\.env$")
 # PowerShell's $_.Key, jq's .key, and the environment in JavaScript.
 _PROPERTY = re.compile(r"(\$[\w.]+)?\.key|(process|meta|import\.meta|\$[\w.]+)\.env(\.[A-Z_]+)?", re.IGNORECASE)
+# As grep, findstr and Select-String begin a line. git grep puts a revision first, and Windows a drive.
+_FOUND_IN = re.compile(r"((?:[\w~^]{1,40}:(?=[^:]{1,300}\.env))?[^:]{1,300}?)(?::|-\d+-)")
 _USUAL = (".dev.env", ".env", ".prod.env", "prod.env")
 
 
@@ -48,6 +50,24 @@ def secret_named_in(command: str) -> str | None:
     words = re.split(r"""[\s'"`;|&<>()=,:]+""", command.replace("\\", "/"))
     files = (word for word in words if word and not _PROPERTY.fullmatch(word))
     return next((word for word in files if is_secret(PurePath(word)) or _aims_at_secret(PurePath(word).name)), None)
+
+
+def without_secret_files(output: str) -> str:
+    """A command's output without what a recursive search or a patch shows of a secret file."""
+    kept: list[str] = []
+    in_patch = False
+    for line in output.split("\n"):
+        if line.startswith("diff "):
+            in_patch = any(is_secret(PurePath(word.strip('"'))) for word in line.split()[-2:])
+        elif in_patch and line.startswith(("+", "-", " ", "@@")):
+            continue
+        elif line.startswith("commit "):
+            in_patch = False
+        found = _FOUND_IN.match(line)
+        if found and is_secret(PurePath(found[1].replace("\\", "/").rpartition(":")[2])):
+            line = f"{found[1]}: [a secret file]"
+        kept.append(line)
+    return "\n".join(kept)
 
 
 def _aims_at_secret(pattern: str) -> bool:
