@@ -9,7 +9,7 @@ from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.semantic.query.evaluation import ExpressionResolver
 from agent_profile.onec.semantic.query.frames import FieldReference, Frame
 from agent_profile.onec.semantic.query.recording import ColumnPlace
-from agent_profile.onec.semantic.query.resolution import QueryResult
+from agent_profile.onec.semantic.query.resolution import QueryResult, Uses
 from agent_profile.onec.semantic.query.tables import ANY, ColumnField, Table, retyped, united
 from agent_profile.onec.syntax.query import problems
 from agent_profile.onec.syntax.query.tree import (
@@ -50,7 +50,7 @@ class ColumnResolver(ExpressionResolver, ABC):
                 if name in taken and place is not ColumnPlace.COMPOSITION:
                     name = english = ""  # The platform numbers it.
             taken.add(name)
-            is_section = isinstance(expression, NestedTable | EmptyTable) or any(use.section for use, _ in uses[known:])
+            is_section = isinstance(expression, NestedTable | EmptyTable) or _has_section(uses, known)
             unnamed |= not name or name[0] == "#" or is_section
             column = Field(name, english, of_type)
             if self.recorder:
@@ -86,6 +86,12 @@ class ColumnResolver(ExpressionResolver, ABC):
                     alias.name.start, problems.DUPLICATE_ALIAS, phrase("query.duplicate_alias", name=name), name
                 )
             seen.add(key)
+
+
+def _has_section(uses: Uses, first: int) -> bool:
+    if len(uses) == first + 1:
+        return uses[first][0].section is not None
+    return any(reference.section for reference, _ in uses[first:])
 
 
 def _without_children(expression: object) -> object:

@@ -1,6 +1,7 @@
 """Finds which source and field a dotted path means."""
 
 from contextlib import suppress
+from functools import lru_cache
 
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.core.similar_names import closest
@@ -29,9 +30,9 @@ class FieldFinder:
         self._naming, self._recorder = naming, recorder
 
     def find(self, path: Path, start: Frame) -> FieldReference:
-        folded = fold(path.text)
-        keys = folded.split(".")
-        if "#" in folded:
+        text = path.text
+        keys = _keys(text)
+        if "#" in text:
             self._record_before_placeholder(path, keys, start)
             return FieldReference(path)
         frame: Frame | None = start
@@ -43,6 +44,8 @@ class FieldFinder:
 
     def _record_before_placeholder(self, path: Path, keys: list[str], frame: Frame) -> None:
         """In ``Т.Владелец.#Поле`` the first names are as sure as anywhere."""
+        while keys[0] not in frame.aliases and frame.outer:
+            frame = frame.outer
         aliased = frame.aliases.get(keys[0])
         if self._recorder and aliased and len(keys) > 1:
             with suppress(WrongNameError):
@@ -124,6 +127,11 @@ class FieldFinder:
         table = binding.table
         if self._recorder and first:
             self._recorder.source(path, first, binding)
+        field = table.fields.get(keys[first])
+        if field and len(keys) == first + 1 and not self._recorder and keys[first] not in table.sections:
+            # Most paths end at the source's own field.
+            key = keys[first] if field.source or field.name == field.english else _keys(field.name)[0]
+            return FieldReference(path, binding, (key,), field.type, None, _is_unlimited(field))
         if not table.has(keys[first]):
             if table.open:
                 return FieldReference(path, binding, tuple(keys[first:]))
@@ -138,7 +146,7 @@ class FieldFinder:
 
     def among(self, path: Path, tables: list[Table]) -> FieldReference:
         """The path starts with a field of any of these tables."""
-        return self._step(path, fold(path.text).split("."), 0, tables)
+        return self._step(path, _keys(path.text), 0, tables)
 
     def _step(self, path: Path, keys: list[str], first: int, start: list[Table]) -> FieldReference:
         reference = FieldReference(path)
@@ -176,6 +184,12 @@ class FieldFinder:
         return tables
 
 
+@lru_cache(maxsize=4096)
+def _keys(text: str) -> list[str]:
+    """The folded names of a path. The list is shared, and so is never changed."""
+    return fold(text).split(".")
+
+
 def _beginning(path: Path, length: int) -> Path:
     spans = path.spans()[:length]
     return Path(path.start, spans[-1][1], path.names[:length], [start for start, _ in spans])
@@ -183,7 +197,13 @@ def _beginning(path: Path, length: int) -> Path:
 
 def _is_unlimited(field: Field) -> bool:
     part = field.source
-    return part is not None and field.type == STRING and part.kind is not kinds.DIMENSION and part.complete
+    return (
+        part is not None
+        and not field.type.length
+        and field.type == STRING
+        and part.kind is not kinds.DIMENSION
+        and part.complete
+    )
 
 
 def _competes(binding: Binding, path: Path, frame: Frame) -> bool:

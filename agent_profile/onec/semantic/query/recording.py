@@ -83,7 +83,7 @@ class NameRecorder:
         distinct = dict(meanings)
         certainty = Certainty.CERTAIN if len(distinct) == 1 else Certainty.POSSIBLE
         self._names.setdefault(path, {})[index] = [
-            Occurrence(*_narrowed(path.names[index], own, start, end), symbol, role, certainty)
+            Occurrence(*narrowed(path.names[index], own, start, end), symbol, role, certainty)
             for symbol, own in distinct.items()
         ]
 
@@ -114,7 +114,7 @@ class NameRecorder:
             if key in table.fields:
                 meanings.append(field_meaning(table.fields[key], table))
             elif key in table.sections:
-                meanings.append((_section_symbol(table, table.sections[key]), ""))
+                meanings.append((section_symbol(table, table.sections[key]), ""))
         self._note(path, index, meanings)
 
     def metadata(self, path: Path, is_value: bool = False) -> None:
@@ -148,7 +148,7 @@ class NameRecorder:
         if schema is None or main is None:
             return None
         if section := main.sections.get(fold(name)):
-            return _section_symbol(main, section), ""
+            return section_symbol(main, section), ""
         if recalculation := owner.child(name, kinds.RECALCULATION):
             return MetadataSymbol(recalculation.full_name), ""
         derived = self._naming.derived(owner, main).get(name)
@@ -195,15 +195,17 @@ class NameRecorder:
                 continue
             if 0 not in self._names.get(path, ()) and len(path.names) > 1:
                 self._unattached(path)
-            noted = self._names.get(path, {})
-            for index, (start, end) in enumerate(path.spans()):
-                if path.names[index].startswith(("#", "&")):
-                    continue
-                if index in noted and not _is_glued(text, start, end):
-                    found += noted[index]
-                else:
-                    found.append(Occurrence(start, end, None, certainty=Certainty.POSSIBLE))
+            found += self.in_path(path, text)
         return sorted(found, key=lambda occurrence: occurrence.start)
+
+    def in_path(self, path: Path, text: str) -> list[Occurrence]:
+        found, noted = [], self._names.get(path, {})
+        for index, (start, end) in enumerate(path.spans()):
+            if index in noted and not _is_glued(text, start, end):
+                found += noted[index]
+            elif not path.names[index].startswith(("#", "&")):
+                found.append(Occurrence(start, end, None, certainty=Certainty.POSSIBLE))
+        return found
 
     def _unattached(self, path: Path) -> None:
         """A path that no source explains may still begin with a table's full name, as in a piece of a query."""
@@ -247,7 +249,7 @@ def field_meaning(field: Field, table: Table) -> _Meaning:
     return PlatformSymbol("", field.name), ""
 
 
-def _section_symbol(table: Table, section: Table) -> Symbol:
+def section_symbol(table: Table, section: Table) -> Symbol:
     if section.owner:
         return MetadataSymbol(section.owner.full_name)
     return PlatformSymbol(table.name.partition(".")[0], section.name.rpartition(".")[2])
@@ -267,7 +269,7 @@ def _own_name(symbol: Symbol) -> str:
     return symbol.full_name.rpartition(".")[2] if isinstance(symbol, MetadataSymbol) else ""
 
 
-def _narrowed(written: str, own: str, start: int, end: int) -> tuple[int, int]:
+def narrowed(written: str, own: str, start: int, end: int) -> tuple[int, int]:
     """The place of ``Количество`` in ``КоличествоОстаток``, or of ``Начисления`` in ``БазаНачисления``."""
     key = fold(own)
     if own and key != fold(written):

@@ -1,6 +1,7 @@
 """Resolves the statements of a batch in order, keeping track of temporary tables."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
@@ -27,6 +28,7 @@ def resolve(batch: Batch, naming: Naming, recorder: NameRecorder | None = None) 
     """With a ``recorder`` it also goes through broken statements, and the places where no name is refused."""
     resolver = BatchResolver(naming, Resolution(batch), recorder)
     resolver.resolution.results = [resolver.statement(statement) for statement in batch.statements]
+    resolver.resolution.outside_tables.sort(key=attrgetter("start"))
     return resolver.resolution
 
 

@@ -25,6 +25,7 @@ KIND_BY_WORD = {fold(word): kind for kind in TABLE_KINDS for word in (kind.russi
 # Reading every object behind a wide composite type would take longer than the whole check.
 _MAX_FOLLOWED_TYPES = 12
 _MAX_SCANNED_DOCUMENTS = 40
+_MAX_KIND_SIZE = 100
 _DATED = (kinds.DOCUMENT, kinds.DOCUMENT_JOURNAL, kinds.BUSINESS_PROCESS, kinds.TASK, kinds.SEQUENCE)
 _PLAIN_TYPES = frozenset({"String", "Number", "Date", "Boolean", "Null", "Undefined", "UUID", "ValueStorage", "Type"})
 _CALCULATION_SECTIONS = named(
@@ -74,6 +75,8 @@ class Schema:
 
     def _follow(self, entries: tuple[TypeName, ...]) -> list[Table] | None:
         references = [entry for entry in entries if entry.stem not in _PLAIN_TYPES]
+        if self._thorough:
+            references = [member for entry in references for member in self._members(entry)]
         if not entries or (len(references) > _MAX_FOLLOWED_TYPES and not self._thorough):
             return None
         tables = []
@@ -83,6 +86,11 @@ class Schema:
                 return None
             tables.append(table)
         return tables
+
+    def _members(self, entry: TypeName) -> list[TypeName]:
+        """All references of a kind, such as ``ДокументСсылка``, one by one."""
+        names = self.scope.names(entry.kind) if entry.kind and not entry.name and self.complete else ()
+        return [TypeName(entry.stem, name) for name in names] if 0 < len(names) <= _MAX_KIND_SIZE else [entry]
 
     def _main_table(self, owner: MetaObject) -> Table:
         kind = owner.kind

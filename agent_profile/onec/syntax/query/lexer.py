@@ -29,8 +29,15 @@ class _Kinds(dict[str, str]):
             kind = "parameter" if first == "&" else "placeholder"
         else:
             kind = "path" if "." in text else KINDS.get(text.lower(), "name")
-        self[text] = kind
+        if len(self) > _MOST_KINDS:
+            self.clear()
+        if kind != "string":
+            self[text] = kind
         return kind
+
+
+_MOST_KINDS = 20_000
+_KINDS = _Kinds()
 
 
 def tokenize(text: str) -> Tokens:
@@ -46,7 +53,7 @@ def tokenize(text: str) -> Tokens:
     starts = list(accumulate(map(len, parts), initial=start))[1::3]
     end = starts[-2] + len(texts[-1]) if texts else start
     starts[-1:] = [end, end]
-    return Tokens([*map(_Kinds().__getitem__, texts), "end", "end"], [*texts, "", ""], starts)
+    return Tokens([*map(_KINDS.__getitem__, texts), "end", "end"], [*texts, "", ""], starts)
 
 
 def comments(text: str) -> list[tuple[int, int]]:

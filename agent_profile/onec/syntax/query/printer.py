@@ -56,7 +56,8 @@ class _Printer:
             case tree.TypeLiteral():
                 return f"{self._words('TYPE')}({node.type.text})"
             case tree.Member():
-                return f"{self.text(node.owner)}.{node.path.text}"
+                dot = " ." if isinstance(node.owner, tree.Case) else "."  # ``КОНЕЦ.Код`` would be one path.
+                return self.text(node.owner) + dot + node.path.text
             case tree.Star():
                 return f"{self.text(node.owner)}.*" if node.owner else "*"
             case tree.WithChildren():

@@ -188,7 +188,8 @@ class RecoveringParser(StatementParser):
             return TypeLiteral(start, named.end, named)
         if kind in ("CAST", "parameter") or (self.kinds[self.at + 1] == "(" and text.lower() in FUNCTIONS):
             return self._attempt(self.operand)
-        return self._whole_names() if kind in ("path", "name") else None
+        is_field = kind == "path" or (kind == "name" and self.kinds[self.at + 1] != "(")
+        return self._whole_names() if is_field else None
 
     def _whole_names(self) -> Path:
         """The names of one token. After a dot may come a mark to fill in, or the next clause."""

@@ -1,0 +1,1 @@
+"""The names in data composition schemas and dynamic lists."""

@@ -1,0 +1,1 @@
+"""The names in access restrictions: those of roles, and those of SSL."""
