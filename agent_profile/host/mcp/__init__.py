@@ -1,1 +1,1 @@
-"""The MCP client. Only ``client`` imports the SDK, which takes over a second to load."""
+"""The MCP client. Only ``client`` and ``leniency`` import the SDK, which takes over a second to load."""

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 CONNECT_SECONDS = 60
 _PAUSES = (1, 3, 10, 30, 60)
 _PING_SECONDS = 10
+_IDLE_SECONDS = 60
 
 
 @dataclass(frozen=True)
@@ -144,9 +145,25 @@ class Connection:
                 self._client, self.problem = client, ""
                 self._again.clear()
                 self._become("running")
-                await self._again.wait()
+                await self._watch(client)
         finally:
             self._client = None
+
+    async def _watch(self, client: "Client") -> None:
+        """Until a new connection is asked for. Raises if the server goes away while idle."""
+        while not self._again.is_set():
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._again.wait(), _IDLE_SECONDS)
+            if not (self._again.is_set() or self._calls_in_flight):
+                with contextlib.suppress(TimeoutError):  # A busy server is not a dead one.
+                    await self._answers(client)
+
+    async def _answers(self, client: "Client") -> None:
+        try:
+            await asyncio.wait_for(self._list(client), _PING_SECONDS)
+        except Exception:
+            if not self._calls_in_flight:  # A call that began meanwhile reports its own end.
+                raise
 
     async def _list(self, client: "Client") -> None:
         from agent_profile.host.mcp.client import all_tools
@@ -174,9 +191,22 @@ def _reply(result: Any) -> Reply:
         else:
             inner = getattr(block, "resource", block)
             texts.append(getattr(inner, "text", None) or f"[{block.type} {getattr(inner, 'uri', '')}]")
-    if not texts and result.structured_content is not None:
+    if result.structured_content is not None and not _repeats(result.structured_content, texts):
         texts.append(json.dumps(result.structured_content, ensure_ascii=False))
     return Reply("\n".join(texts), tuple(images), bool(result.is_error))
+
+
+def _repeats(structured: object, texts: list[str]) -> bool:
+    """Most servers send the same data both ways, and wrap what is not an object in ``result``."""
+
+    def parsed(text: str) -> object:
+        with contextlib.suppress(ValueError, RecursionError):
+            return json.loads(text)
+        return text
+
+    values = [parsed(text) for text in texts]
+    forms = [*texts, *values, texts, values] if texts else []
+    return any(structured in (form, {"result": form}) for form in forms)
 
 
 def _cause(error: BaseException) -> Text:
