@@ -106,7 +106,7 @@ class Index:
             raise self._failure(error) from error
 
     def _read(self, question: Callable[[Reader], T]) -> T:
-        # A connection lasts for one question, so that another process can always replace the file.
+        # A connection lasts for one question, so that another process can replace a damaged file.
         with closing(store.connect(self.path)) as database:
             database.execute("BEGIN")
             with database:

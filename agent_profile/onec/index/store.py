@@ -2,6 +2,7 @@
 
 import sqlite3
 import zlib
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -68,14 +69,26 @@ def is_current(database: sqlite3.Connection) -> bool:
 
 
 def create(path: Path) -> sqlite3.Connection:
-    """An empty index in place of whatever was there."""
+    """An empty index in place of whatever was there.
+
+    It is written through SQLite, because Windows deletes no file that another process has open.
+    """
+    try:
+        return _emptied(path)
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error) and error.sqlite_errorcode != sqlite3.SQLITE_READONLY:  # That is another page size.
+            raise
     for suffix in ("", "-wal", "-shm"):
         patiently(partial(Path(f"{path}{suffix}").unlink, missing_ok=True))
-    database = connect(path)
-    database.executescript(
-        f"PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; BEGIN; {_SCHEMA} PRAGMA user_version = {VERSION}; COMMIT"
-    )
-    return database
+    return _emptied(path)
+
+
+def _emptied(path: Path) -> sqlite3.Connection:
+    with closing(connect(":memory:")) as empty, closing(connect(path)) as old:
+        empty.executescript(f"PRAGMA page_size = 8192; {_SCHEMA} PRAGMA user_version = {VERSION}")
+        empty.backup(old)
+        old.execute("PRAGMA journal_mode = WAL")
+    return connect(path)
 
 
 def finish(database: sqlite3.Connection) -> None:

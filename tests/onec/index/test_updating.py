@@ -96,7 +96,11 @@ def test_broken_and_missing_files_are_reported_and_the_rest_is_indexed(demo):
     index = indexed(demo, {"src/cf/Catalogs/Склады.xml": good[:500], common("Мусор"): bytes(range(256))})
     broken, *missing = index.problems()
     assert (broken.path, bool(broken.reason)) == ("src/cf/Catalogs/Склады.xml", True)
-    assert missing == [Problem(form, None), Problem("src/cf/Enums/ВидыТоваров.xml", None)]
+    assert missing == [
+        Problem(form, None),
+        Problem("src/cf/CommonModules/Мусор/Ext/Module.bsl", "not a text file"),
+        Problem("src/cf/Enums/ВидыТоваров.xml", None),
+    ]
     assert index.definitions("Справочник.Товары")
     write(demo, {broken.path: good})
     index.update()
