@@ -104,6 +104,13 @@ def session_files(root: Path) -> Iterator[Path]:
             yield path
 
 
+def session_roots() -> set[Path]:
+    """The projects that have sessions."""
+    files = filter(Path.is_file, (home() / "sessions").glob("*/*.jsonl"))
+    headers = [next(read_entries(path), None) for path in files]
+    return {Path(str(header["cwd"])) for header in headers if header and header.get("cwd")}
+
+
 def latest_of(root: Path, identifier: str) -> Path | None:
     """The file of a session, or of the one that it last went on in after a rotation or a fork."""
     for path in session_files(root):

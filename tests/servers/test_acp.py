@@ -125,3 +125,37 @@ def test_acpx_drives_a_build_turn(tmp_path, home, flag, written):
     assert "session/request_permission" in [record.get("method") for record in records]
     assert "Готово." in done.stdout
     assert (tmp_path / "a.txt").exists() is written
+
+
+async def test_an_editor_picks_a_model_and_lists_every_project(tmp_path, home):
+    editor = Editor()
+    with ModelServer(["Раз.", "Два."]) as server:
+        server.install(home)
+        async with connect(editor) as (agent, _):
+            await agent.initialize(protocol_version=1)
+            for name in ("один", "два"):
+                (tmp_path / name).mkdir()
+                opened = await agent.new_session(cwd=str(tmp_path / name), mcp_servers=[])
+                mode, model = opened.config_options
+                other = f"{model.current_value.partition('/')[0]}/другая"
+                chosen = await agent.set_config_option(config_id=model.id, session_id=opened.session_id, value=other)
+                assert [option.current_value for option in chosen.config_options] == [mode.current_value, other]
+                await agent.prompt(
+                    session_id=opened.session_id, prompt=[schema.TextContentBlock(type="text", text="привет")]
+                )
+            listed = (await agent.list_sessions()).sessions
+            assert sorted(item.cwd for item in listed) == [str(tmp_path / name) for name in ("два", "один")]
+        assert server.requests[-1].body["model"] == "другая"
+
+
+async def test_an_editor_with_a_terminal_is_offered_a_login(tmp_path):
+    async with connect(Editor()) as (agent, _):
+        abilities = schema.ClientCapabilities(auth=schema.AuthCapabilities(terminal=True))
+        [method] = (await agent.initialize(protocol_version=1, client_capabilities=abilities)).auth_methods
+        assert method.args == ["--login"]
+        opened = await agent.new_session(cwd=str(tmp_path), mcp_servers=[])
+        with pytest.raises(acp.RequestError) as refusal:
+            await agent.prompt(
+                session_id=opened.session_id, prompt=[schema.TextContentBlock(type="text", text="привет")]
+            )
+        assert refusal.value.code == acp.RequestError.auth_required().code

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from agent_profile.app.options import Options, anon_level, one_of
-from agent_profile.core.catalogue import t
+from agent_profile.core.catalogue import current_language, t
 from agent_profile.core.gate import APPROVAL_LEVELS, MODES
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None)
@@ -21,7 +21,13 @@ def acp(
     mode: Annotated[str, typer.Option("--1c-mode", metavar="ask|plan|build", help=t("cli.mode"))] = "",
     approve: Annotated[str, typer.Option("--1c-approve", metavar="off|safe|strict", help=t("cli.approve"))] = "",
     anon: Annotated[str, typer.Option("--anon", metavar="0-3", help=t("cli.anon"))] = "",
+    *,
+    login: Annotated[bool, typer.Option("--login", help=t("servers.acp_login"))] = False,
 ) -> int:
+    if login:
+        from agent_profile.cli.main import run
+
+        return run(["/login", "--lang", current_language()])
     from agent_profile.servers.acp.agent import serve
 
     options = Options(

@@ -13,9 +13,10 @@ import acp
 from acp import schema
 
 from agent_profile import __version__
-from agent_profile.agent.log_file import latest_of, session_files, summarise
+from agent_profile.agent.log_file import latest_of, session_files, session_roots, summarise
 from agent_profile.app.options import Options, one_of
 from agent_profile.app.session import CANCELLED, Session
+from agent_profile.core.catalogue import t
 from agent_profile.core.errors import UserError
 from agent_profile.core.gate import MODES
 from agent_profile.core.markdown import fenced
@@ -34,21 +35,29 @@ class AcpAgent:
     def __init__(self, open_project: Callable[[Path], Project], options: Options) -> None:
         self._open_project = open_project
         self._options = options
+        self._can_log_in = False
         self.conversations: dict[str, Conversation] = {}
 
     def on_connect(self, conn: acp.Client) -> None:
         self._client = conn
 
-    async def initialize(self, protocol_version: int, **_: Any) -> schema.InitializeResponse:
+    async def initialize(
+        self, protocol_version: int, client_capabilities: schema.ClientCapabilities | None = None, **_: Any
+    ) -> schema.InitializeResponse:
+        self._can_log_in = bool(client_capabilities and client_capabilities.auth and client_capabilities.auth.terminal)
+        login = schema.TerminalAuthMethod(type="terminal", id="login", name=t("servers.acp_login"), args=["--login"])
         capabilities = schema.AgentCapabilities(
             load_session=True,
             prompt_capabilities=schema.PromptCapabilities(image=True, embedded_context=True),
-            mcp_capabilities=schema.McpCapabilities(http=True),
+            mcp_capabilities=schema.McpCapabilities(http=True, sse=True),
             session_capabilities=schema.SessionCapabilities(list=schema.SessionListCapabilities()),
         )
         about = schema.Implementation(name="pi-1c", version=__version__)
         return schema.InitializeResponse(
-            protocol_version=acp.PROTOCOL_VERSION, agent_capabilities=capabilities, agent_info=about
+            protocol_version=acp.PROTOCOL_VERSION,
+            agent_capabilities=capabilities,
+            agent_info=about,
+            auth_methods=[login] if self._can_log_in else [],
         )
 
     async def new_session(
@@ -56,7 +65,9 @@ class AcpAgent:
     ) -> schema.NewSessionResponse:
         conversation = await self._open(cwd, mcp_servers, None, "")
         asyncio.get_running_loop().call_later(0.05, conversation.open)  # After the response, which has its id.
-        return schema.NewSessionResponse(session_id=conversation.id, modes=conversation.modes())
+        return schema.NewSessionResponse(
+            session_id=conversation.id, modes=conversation.modes(), config_options=conversation.options()
+        )
 
     async def load_session(
         self, cwd: str, session_id: str, mcp_servers: Sequence[Any] | None = None, **_: Any
@@ -69,23 +80,24 @@ class AcpAgent:
         conversation = self.conversations[session_id]
         conversation.replay()
         await conversation.flush()
-        return schema.LoadSessionResponse(modes=conversation.modes())
+        return schema.LoadSessionResponse(modes=conversation.modes(), config_options=conversation.options())
 
     async def list_sessions(self, cwd: str | None = None, **_: Any) -> schema.ListSessionsResponse:
-        root = Path(cwd or ".").resolve()
-        found = await asyncio.to_thread(lambda: [summarise(path) for path in session_files(root)])
-        sessions = [
-            schema.SessionInfo(
-                session_id=item.id, cwd=str(root), title=item.title, updated_at=item.modified.astimezone().isoformat()
-            )
-            for item in found
-        ]
-        return schema.ListSessionsResponse(sessions=sessions)
+        found = await asyncio.to_thread(_sessions, cwd)
+        return schema.ListSessionsResponse(sessions=found)
 
     async def set_session_mode(self, session_id: str, mode_id: str, **_: Any) -> schema.SetSessionModeResponse:
         with _as_request_error():
             self._find(session_id).session.update(mode=one_of("mode", mode_id, MODES))
         return schema.SetSessionModeResponse()
+
+    async def set_config_option(
+        self, config_id: str, session_id: str, value: str | bool, **_: Any
+    ) -> schema.SetSessionConfigOptionResponse:
+        conversation = self._find(session_id)
+        with _as_request_error():
+            conversation.set_option(config_id, str(value))
+        return schema.SetSessionConfigOptionResponse(config_options=conversation.options())
 
     async def prompt(self, session_id: str, prompt: Sequence[Any], **_: Any) -> schema.PromptResponse:
         conversation = self._find(session_id)
@@ -93,6 +105,8 @@ class AcpAgent:
         with _as_request_error():
             images = [picture(block.data) for block in prompt if isinstance(block, schema.ImageContentBlock)]
             text = " ".join(filter(None, map(_text_of, prompt)))
+        if self._can_log_in and conversation.session.model is None and not text.lstrip().startswith(("/", "!")):
+            raise acp.RequestError.auth_required()
         code = await conversation.session.submit(text, images)
         await conversation.session.idle()
         await conversation.flush()
@@ -132,6 +146,18 @@ async def serve(open_project: Callable[[Path], Project], options: Options) -> in
     return 0
 
 
+def _sessions(cwd: str | None) -> list[schema.SessionInfo]:
+    """With no folder, those of every project."""
+    roots = [Path(cwd).resolve()] if cwd else session_roots()
+    found = [(summarise(path), root) for root in roots for path in session_files(root)]
+    return [
+        schema.SessionInfo(
+            session_id=item.id, cwd=str(root), title=item.title, updated_at=item.modified.astimezone().isoformat()
+        )
+        for item, root in sorted(found, key=lambda pair: pair[0].modified, reverse=True)
+    ]
+
+
 @contextlib.contextmanager
 def _as_request_error() -> Iterator[None]:
     try:
@@ -169,5 +195,6 @@ def _server(given: Any) -> Json:
         return {"command": given.command, "args": given.args, "env": {item.name: item.value for item in given.env}}
     return {
         "url": getattr(given, "url", ""),
+        "type": getattr(given, "type", "http"),
         "headers": {item.name: item.value for item in getattr(given, "headers", ())},
     }

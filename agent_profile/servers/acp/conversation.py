@@ -8,6 +8,7 @@ import acp
 from acp import schema
 
 from agent_profile.app.features.plans import RECORD, steps_of
+from agent_profile.app.options import one_of
 from agent_profile.app.session import Session
 from agent_profile.core import events
 from agent_profile.core.catalogue import t
@@ -33,6 +34,7 @@ class Conversation(Dialogs):
         self._updates = Updates(session.project.root)
         self._outbox: asyncio.Queue[Any] = asyncio.Queue()
         self._mode = session.state.mode
+        self._model = self._model_in_use()
         self._plan: object = {}
         session.dialogs = self
         session.subscribe(self._hear)
@@ -65,6 +67,26 @@ class Conversation(Dialogs):
         ]
         return schema.SessionModeState(current_mode_id=self.session.state.mode, available_modes=modes)
 
+    def options(self) -> list[Any]:
+        """An editor that shows these shows them in place of the modes, so the mode is one of them."""
+        session = self.session
+        modes = [schema.SessionConfigSelectOption(value=mode, name=t(f"app.mode_{mode}")) for mode in MODES]
+        options = [_picker("mode", t("servers.acp_mode"), session.state.mode, modes)]
+        if current := self._model_in_use():
+            references = dict.fromkeys([*(info.reference for info in session.models.available()), current])
+            models = [schema.SessionConfigSelectOption(value=name, name=name) for name in references]
+            options.append(_picker("model", t("servers.acp_model"), current, models))
+        return options
+
+    def set_option(self, option: str, value: str) -> None:
+        if one_of("configId", option, ("mode", "model")) == "mode":
+            self.session.update(mode=one_of("mode", value, MODES))
+        else:
+            self.session.use_model(*self.session.models.open(None, value))
+
+    def _model_in_use(self) -> str:
+        return self.session.model.info.reference if self.session.model else ""
+
     async def flush(self) -> None:
         await self._outbox.join()
 
@@ -91,6 +113,9 @@ class Conversation(Dialogs):
             self.ending = event.ending
         elif isinstance(event, events.Notice) and event.level == "error":
             self.failure = str(event.text)
+        if (self._mode, self._model) != (self.session.state.mode, self._model_in_use()):
+            self._model = self._model_in_use()
+            self._put(schema.ConfigOptionUpdate(session_update="config_option_update", config_options=self.options()))
         if self._mode != self.session.state.mode:
             self._mode = self.session.state.mode
             self._put(schema.CurrentModeUpdate(session_update="current_mode_update", current_mode_id=self._mode))
@@ -115,3 +140,11 @@ class Conversation(Dialogs):
                     await self._client.session_update(session_id=self.id, update=update)
             finally:
                 self._outbox.task_done()
+
+
+def _picker(
+    kind: str, title: str, current: str, choices: list[schema.SessionConfigSelectOption]
+) -> schema.SessionConfigOptionSelect:
+    return schema.SessionConfigOptionSelect(
+        type="select", id=kind, category=kind, name=title, current_value=current, options=choices
+    )
