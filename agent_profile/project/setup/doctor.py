@@ -3,6 +3,7 @@
 import contextlib
 import os
 import platform
+import re
 import shutil
 import sqlite3
 import sys
@@ -12,6 +13,7 @@ from typing import Literal
 from agent_profile import __version__
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.host.git import Git
 from agent_profile.host.profile import bundled, home
 from agent_profile.host.typed_json import read_typed
 from agent_profile.host.windows import find_program
@@ -24,6 +26,7 @@ Area = Literal["all", "project", "global"]
 
 _PROFILE_FILES = ("settings.json", "auth.json", "models.json", "mcp.json", "trust.json")
 _LOW_DISK_BYTES = 2**30
+_OLDEST_GIT = (2, 25)  # For --pathspec-from-file and --end-of-options.
 
 
 def diagnose(project: Project, area: Area = "all") -> list[Check]:
@@ -77,11 +80,17 @@ def _profile(_: Project) -> Iterator[Check]:
             yield Check("profile", "problem", error.message)
 
 
-def _git(_: Project) -> Iterator[Check]:
-    if program := find_program("git"):
-        yield Check("git", "ok", f"git: {program}")
-    else:
+def _git(project: Project) -> Iterator[Check]:
+    program = find_program("git")
+    if not program:
         yield Check("git", "warning", phrase("doctor.no_git"), phrase("doctor.install_git"))
+        return
+    found = re.search(r"(\d+)\.(\d+)", Git(project.root).run("version"))
+    if found and (int(found[1]), int(found[2])) < _OLDEST_GIT:
+        message = phrase("doctor.old_git", version=found[0], needed=".".join(map(str, _OLDEST_GIT)))
+        yield Check("git", "problem", message, phrase("doctor.install_git"))
+    else:
+        yield Check("git", "ok", f"git: {program}")
 
 
 def _long_paths(_: Project) -> Iterator[Check]:

@@ -11,6 +11,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host import paths
 from agent_profile.host.editable import Editable
 from agent_profile.host.files import write_atomic
+from agent_profile.host.git import Git
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.project import dev_env, env_keys
@@ -24,6 +25,10 @@ from agent_profile.project.setup.choices import EXTRAS, Choices
 from agent_profile.project.setup.detection import SOURCE_FOLDERS, below, example
 
 STATE = layout.STATE
+
+_BINARY_PATTERNS = ("*.bin", "*.mxl", "*.addin")
+_TEXT_PATTERNS = ("*.bsl", "*.xml", "**/Ext/**")
+_SAMPLED = 10
 
 
 @dataclass
@@ -104,7 +109,31 @@ def make_plan(choices: Choices, workspace: Workspace, *, with_state: bool = True
         ignored += ["tests/reports/", "tests/screenshots/"]
     _add_extras(plan, choices)
     plan.add_lines(".gitignore", ignored)
+    _add_attributes(plan, workspace)
     return plan
+
+
+def _add_attributes(plan: Plan, workspace: Workspace) -> None:
+    """Git for Windows converts line ends by default, and a dump has both kinds, in its binary templates too."""
+    attributes = Editable.read(plan.place(".gitattributes"))
+    if re.search(r"(?m)^\*\s+(?:-text|binary)\b", attributes.text):
+        return
+    patterns: tuple[str, ...] = _BINARY_PATTERNS
+    if not _is_committed_with_other_ends(plan.root, workspace) and not re.search(r"\s(?:text|eol)\b", attributes.text):
+        patterns += _TEXT_PATTERNS
+    plan.add_lines(".gitattributes", [f"{pattern} -text" for pattern in patterns])
+
+
+def _is_committed_with_other_ends(root: Path, workspace: Workspace) -> bool:
+    """If git has been converting the sources, to stop would show every file as changed."""
+    git = Git(root)
+    descriptors = [
+        str(container.descriptor) for container in workspace.containers if root in container.descriptor.parents
+    ]
+    if not (descriptors and git.commit()):
+        return False
+    states = re.findall(r"(?m)^i/(\S*)\s+w/(\S*)", git.run("ls-files", "--eol", "--", *descriptors[:_SAMPLED]))
+    return any(stored != working for stored, working in states)
 
 
 def _add_state(plan: Plan, choices: Choices, outline: bool) -> None:

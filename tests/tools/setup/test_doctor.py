@@ -137,3 +137,10 @@ def test_windows_without_long_paths_is_warned_of(demo, monkeypatch):
     monkeypatch.setattr(doctor, "_long_paths_work", lambda: False)
     [check] = [check for check in doctor.diagnose(Project(demo), "global") if check.name == "long_paths"]
     assert "LongPathsEnabled" in str(check.remedy)
+
+
+@pytest.mark.parametrize(("version", "code"), [("2.24.1.windows.2", 1), ("2.25.0", 0), ("3.0.0", 0)])
+def test_too_old_a_git_is_a_problem(examine, monkeypatch, version, code):
+    monkeypatch.setattr("agent_profile.host.git.Git.run", lambda *_: f"git version {version}")
+    found, problems = examine("global")
+    assert (found, "2.25" in problems) == (code, bool(code))

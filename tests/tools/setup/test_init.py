@@ -10,6 +10,7 @@ from agent_profile.project.dev_env import DevEnv
 from agent_profile.project.env_keys import KEYS
 from agent_profile.project.setup import detection, wizard
 from tests.support.demo_changes import put_on_support
+from tests.support.platform_bench import git, write
 from tests.support.sessions import Person, cli_json, open_session
 
 
@@ -47,6 +48,7 @@ def test_an_empty_project_gets_the_whole_tree(empty, init):
     assert {name for name, data in made.items() if data} == {
         ".dev.env",
         ".gitignore",
+        ".gitattributes",
         "docs/README.md",
         "docs/techtask/README.md",
         ".pi/mcp.json",
@@ -233,7 +235,7 @@ async def test_the_long_wizards_ask_key_by_key(empty, mode, count):
     await run_wizard(empty, f"/init {mode}", *opening, *(typed.get(key.name, key.default) for key in asked), "apply")
     assert len(asked) == count
     assert env(empty)["INFOBASE_PATH"] == "D:\\Базы\\1"
-    assert {path.name for path in empty.iterdir()} == {".dev.env", ".gitignore", ".pi", "исходники"}
+    assert {path.name for path in empty.iterdir()} == {".dev.env", ".gitignore", ".gitattributes", ".pi", "исходники"}
     assert json.loads((empty / ".pi/1c/init-state.json").read_bytes())["initMode"] == mode
 
 
@@ -248,3 +250,26 @@ async def test_ask_mode_shows_the_status_and_refuses_the_wizard(empty):
     _, session = await run_wizard(empty, "/init", "no", mode="ask")
     assert "BUILD" in session.shown.upper()
     assert contents(empty) == {}
+
+
+def test_git_keeps_a_dumps_bytes_in_spite_of_autocrlf(demo, init, tmp_path):
+    git(demo, "init", "-q")
+    mixed = ["src/cf/CommonTemplates/А/Ext/Template.bin", "src/cf/Ext/Help/ru.html", "src/cf/Ext/SessionModule.bsl"]
+    for name in mixed:
+        write(demo / name, "// один\r\n// два\n")
+    assert init(demo, "--yes")[0] == 0
+    git(demo, "-c", "core.autocrlf=true", "add", "-A")
+    git(demo, "commit", "-qm", "first")
+    git(tmp_path, "clone", "-q", "-c", "core.autocrlf=true", str(demo), "clone")
+    assert contents(tmp_path / "clone/src/cf") == contents(demo / "src/cf")
+
+
+def test_sources_that_git_already_converts_do_not_turn_up_as_changed(demo, init):
+    git(demo, "init", "-q")
+    git(demo, "config", "core.autocrlf", "true")
+    git(demo, "add", "-A")
+    git(demo, "commit", "-qm", "first")
+    assert init(demo, "--yes")[0] == 0
+    (demo / "src/cf/Configuration.xml").touch()
+    assert git(demo, "diff", "--name-only", "--", "*.xml", "*.bsl") == ""
+    assert "*.bin -text" in (demo / ".gitattributes").read_text()
