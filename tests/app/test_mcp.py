@@ -201,3 +201,11 @@ async def test_an_approval_shows_all_the_arguments(tmp_path, home):
 def test_null_in_an_entry_means_absent(tmp_path):
     config = ServerConfig.of("own", {"command": "uvx", "url": None, "env": None, "args": None}, {}, tmp_path)
     assert (config.url, config.env, config.args) == ("", {}, [])
+
+
+async def test_a_working_bases_records_are_not_read_through_its_server(tmp_path, home):
+    configure(home, **{"1c-mcp-toolkit": {**STAND_IN, "readOnly": True}})
+    (tmp_path / ".dev.env").write_text("INFOBASE_ROLE=prod")
+    async with open_session(tmp_path) as session:
+        assert "INFOBASE_ROLE=prod" in await session.call("mcp", server="1c-mcp-toolkit", tool="lookup")
+    assert not (tmp_path / "calls.log").exists()

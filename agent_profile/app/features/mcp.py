@@ -15,6 +15,7 @@ from agent_profile.core.events import StatusChanged
 from agent_profile.core.messages import Json
 from agent_profile.host.mcp.config import matches
 from agent_profile.host.mcp.connection import Connection, RemoteTool
+from agent_profile.project.base_role import refuse_production
 from agent_profile.project.mcp_servers import Servers, configured
 from agent_profile.project.project import Project
 from agent_profile.project.setup.diagnosis import Check
@@ -22,6 +23,8 @@ from agent_profile.tools.capability import Capability, Result
 from agent_profile.tools.context import Context
 
 _MEMORY_SERVERS = ("memory", "knowledge")
+# These serve the records of the project's own base.
+_BASE_SERVERS = ("1c-data-mcp", "1c-mcp-toolkit", "vanessaAutomation")
 _DESCRIBED = 6
 _NAMED = 60
 _SEARCH_PATIENCE = 10
@@ -120,6 +123,8 @@ class Mcp(Feature):
         if not tool:
             return READS
         config = self.connection(arguments["server"]).config
+        if config.name in _BASE_SERVERS:
+            refuse_production(self.session.project)
         reads = matches(tool, config.read_only) and not matches(tool, config.infobase)
         if config.name in _MEMORY_SERVERS and self.session.state.anon >= (2 if reads else 1):
             raise Refused(phrase("mcp.anonymous"))
