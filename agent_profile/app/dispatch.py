@@ -11,6 +11,7 @@ from agent_profile.core import events
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Image, Note
+from agent_profile.core.secret_files import without_secret_files
 from agent_profile.host import processes, secrets
 from agent_profile.tools.output import capped
 
@@ -70,7 +71,7 @@ async def run_shell(session: "Session", line: str, *, shared: bool) -> int:
         )
     )
     if shared:
-        session.log.add(Note("shell", f"The user ran this themselves:\n{text}"))
+        session.log.add(Note("shell", f"The user ran this themselves:\n{without_secret_files(text)}"))
     return 1 if done.code else 0
 
 

@@ -52,7 +52,8 @@ _FLAG = re.compile(
 )
 _FLAG_GAP = re.compile(r"""(?:"|'), ?(?=["'])|[ \t]{0,4}""")
 _LAUNCH = re.compile(
-    r"""(?i:1cv8|_ARGS|AdditionalParameters|--additional)|\b(?:DESIGNER|ENTERPRISE|CONFIG|(?i:designer|enterprise) +/)"""
+    r"""(?i:1cv8|_ARGS|AdditionalParameters|--additional)|\b(?:DESIGNER|ENTERPRISE|CONFIG)\b"""
+    r"""|(?i:designer|enterprise) +/"""
     r"""|(?<![^\s"])/(?:[NFS][\s"\\]|N[^\W\d][^\s/]*\s+$|IBName|WA[+-]|ConfigurationRepository)"""
 )
 _TAKES_PATH = re.compile(r"""(?:/(?:F|Out|Execute|\w*(?:Cfg|Files|IB))|\b(?i:cd|set))\s+["']?$""")

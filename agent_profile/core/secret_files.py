@@ -30,8 +30,8 @@ _COPY_ENDINGS = re.compile(r"(\.(bak|backup|old|orig|save|local|swp|tmp|txt|\d+)
 _SAMPLE = re.compile(r"\.(example|sample|template|dist|tpl)$|(^|[._-])(example|sample|template|пример|шаблон)\.env$")
 # PowerShell's $_.Key, jq's .key, and the environment in JavaScript.
 _PROPERTY = re.compile(r"(\$[\w.]+)?\.key|(process|meta|import\.meta|\$[\w.]+)\.env(\.[A-Z_]+)?", re.IGNORECASE)
-# As grep, findstr and Select-String begin a line. git grep puts a revision first, and Windows a drive.
-_FOUND_IN = re.compile(r"((?:[\w~^]{1,40}:(?=[^:]{1,300}\.env))?[^:]{1,300}?)(?::|-\d+-)")
+# How grep, findstr and Select-String begin a line that they found in an .env file.
+_FOUND_IN = re.compile(r"[^=\n]{0,300}?([^/\\:=]{0,80}\.env[\w.~]{0,20})\"?(?::|-\d+-|-(?=#|[A-Z_]+=))", re.IGNORECASE)
 _USUAL = (".dev.env", ".env", ".prod.env", "prod.env")
 
 
@@ -53,7 +53,7 @@ def secret_named_in(command: str) -> str | None:
 
 
 def without_secret_files(output: str) -> str:
-    """A command's output without what a recursive search or a patch shows of a secret file."""
+    """A command's output without what a recursive search shows of an .env file, or a patch of any secret one."""
     kept: list[str] = []
     in_patch = False
     for line in output.split("\n"):
@@ -63,10 +63,8 @@ def without_secret_files(output: str) -> str:
             continue
         elif line.startswith("commit "):
             in_patch = False
-        found = _FOUND_IN.match(line)
-        if found and is_secret(PurePath(found[1].replace("\\", "/").rpartition(":")[2])):
-            line = f"{found[1]}: [a secret file]"
-        kept.append(line)
+        found = _FOUND_IN.match(line) if ".env" in line[:400].lower() else None
+        kept.append(f"{found[0]} [a secret file]" if found and secret_named_in(found[1]) else line)
     return "\n".join(kept)
 
 

@@ -1,5 +1,6 @@
 """Passwords that nothing has made known, on their ways to a model, a log and a file."""
 
+import re
 import subprocess
 
 import pytest
@@ -148,6 +149,8 @@ async def test_every_env_file_is_closed(session, root, name):
     assert "db-user" in await session.call("git", command="show")
     await session.call("git", command="show", ref="HEAD~1..HEAD")
     await session.call("grep", pattern="SERVER")
+    for command in ("grep -rn SERVER .", "git grep SERVER HEAD", "git -c core.quotePath=true log -p"):
+        assert re.search("secret file|db-user", await session.call("bash", command=command))
     await session.submit(f"@{name}")
     for tool, arguments in [
         ("read", {"path": name}),
