@@ -27,7 +27,7 @@ def parse(text: str, recover: bool = True) -> Batch:
             continue
         except QuerySyntaxError as error:
             parser.problems.append(error.problem)
-            query = _recovered(RecoveringParser(tokens), first) if recover else None
+            query = _recovered(RecoveringParser(tokens, first)) if recover else None
         except TooDeepError:
             query = None
         parser.depth = parser.height = parser.braces = 0
@@ -48,8 +48,8 @@ def parse_expression(text: str) -> Expression:
     return Unparsed(0, len(text), [])
 
 
-def _recovered(parser: RecoveringParser, first: int) -> Query | None:
+def _recovered(parser: RecoveringParser) -> Query | None:
     try:
-        return parser.recover(first)
+        return parser.recover()
     except TooDeepError:
         return None

@@ -113,7 +113,8 @@ class _Printer:
             case tree.SelectedField():
                 return _spaced(text(node.expression), text(node.alias))
             case tree.Alias():
-                return _spaced(words("AS", when=node.has_keyword), node.name.text)
+                name = (" . " if node.name.starts else ".").join(node.name.names)  # A path token is no alias.
+                return _spaced(words("AS", when=node.has_keyword), name)
         return None
 
     def _source(self, node: Node) -> str | None:

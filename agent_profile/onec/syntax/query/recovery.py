@@ -10,7 +10,7 @@ from agent_profile.core.catalogue import Text, phrase
 from agent_profile.onec.syntax.bsl.lexer import Tokens
 from agent_profile.onec.syntax.query import problems
 from agent_profile.onec.syntax.query.clauses import JoinTree, Query, Select, Subquery, TableSource, Union
-from agent_profile.onec.syntax.query.cursor import QuerySyntaxError
+from agent_profile.onec.syntax.query.cursor import MAX_DEPTH, QuerySyntaxError, TooDeepError
 from agent_profile.onec.syntax.query.grammar import CLOSING_STARTS, JOIN_STARTS, MODIFIERS, SORTING, StatementParser
 from agent_profile.onec.syntax.query.tree import Expression, Path, SelectedField, TypeLiteral, Unparsed
 from agent_profile.onec.syntax.query.words import FUNCTIONS, NAME_KINDS
@@ -25,14 +25,15 @@ _MISTAKE = problems.problem(0, problems.SYNTAX, phrase("query.an_expression"))
 
 
 class RecoveringParser(StatementParser):
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, first: int = 0) -> None:
+        """``first`` is the token that the statement starts at."""
         super().__init__(tokens)
+        self.at = self._first = self._furthest = first
+        self._wasted = 0
         self._subqueries: dict[int, tuple[Subquery, int]] = {}
         self._failed_joins: set[int] = set()
 
-    def recover(self, at: int) -> Query:
-        """The statement that starts at this token."""
-        self.at, self.depth, self.height, self.braces = at, 0, 0, 0
+    def recover(self) -> Query:
         return self._query(_ENDS)
 
     def fail_expecting(self, expected: Text) -> NoReturn:
@@ -46,6 +47,11 @@ class RecoveringParser(StatementParser):
         try:
             return parse()
         except QuerySyntaxError:
+            # A token is read again once for each level around it, and more often only in a senseless text.
+            self._wasted += self.at - before[0]
+            self._furthest = max(self._furthest, self.at)
+            if self._wasted > MAX_DEPTH * (self._furthest - self._first):
+                raise TooDeepError from None
             self.at, self.depth, self.height, self.braces = before
             return None
 
@@ -171,7 +177,8 @@ class RecoveringParser(StatementParser):
                 brackets += 1 if kind == "(" else -1
             self.at += 1
         if self.at == first:
-            return Unparsed(self.end(), self.end(), []) if first else Unparsed(0, 0, [])
+            place = self.end() if first > self._first else self.offset
+            return Unparsed(place, place, [])
         return Unparsed(self.starts[first], self.end(), parts)
 
     def _is_call(self) -> bool:

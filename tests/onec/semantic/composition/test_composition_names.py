@@ -13,7 +13,8 @@ GOODS_TYPE = "<valueType><Type>d4p1:CatalogRef.Товары</Type></valueType>"
 SCHEMA = f"""\ufeff<?xml version="1.0" encoding="windows-1251"?>
 <DataCompositionSchema {XSI}><!-- <field>Товар.Артикул</field> -->
 <dataSet xsi:type="DataSetQuery">
-  <field><dataPath>Номенклатура</dataPath><field>Товар</field><useRestriction><field>true</field></useRestriction>
+  <field><dataPath>Номенклатура</dataPath><field>Товар</field>
+    <useRestriction><field>true</field></useRestriction>
     <inputParameters><item><value>
     <item><choiceParameter>Отбор.«Артикул»</choiceParameter></item></value></item></inputParameters>
   </field>
@@ -22,7 +23,8 @@ SCHEMA = f"""\ufeff<?xml version="1.0" encoding="windows-1251"?>
     ИЗ РегистрНакопления.ОстаткиТоваров.Остатки(&amp;Дата) КАК О ГДЕ &amp;Образец &lt;&gt; О.Товар.«&#1040;ртикул»
     <![CDATA[И 1 < О.Товар.«Артикул»]]></query>
 </dataSet>
-<dataSet xsi:type="DataSetObject"><field><dataPath>Папка.Аналог</dataPath><field>Внешнее</field>{GOODS_TYPE}</field></dataSet>
+<dataSet xsi:type="DataSetObject">
+  <field><dataPath>Папка.Аналог</dataPath><field>Внешнее</field>{GOODS_TYPE}</field></dataSet>
 <dataSetLink><sourceExpression>Номенклатура.«Артикул»</sourceExpression><parameter>Образец</parameter></dataSetLink>
 <calculatedField><dataPath>Тот</dataPath><expression>Номенклатура</expression></calculatedField>
 <calculatedField><dataPath>Текст</dataPath>
