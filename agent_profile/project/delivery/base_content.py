@@ -3,6 +3,7 @@
 import asyncio
 import filecmp
 import hashlib
+import zipfile
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -14,9 +15,9 @@ from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.driver import Driver
 from agent_profile.onec.platform.outcome import Outcome
 from agent_profile.onec.platform.versions import GENERATION_ID
-from agent_profile.project.delivery.base_state import Held, copies_folder
+from agent_profile.project.delivery.base_state import Held, copies_folder, mirror_folder
 from agent_profile.project.delivery.delivery import Delivery
-from agent_profile.project.delivery.fingerprint import digest_of, fingerprint
+from agent_profile.project.delivery.fingerprint import UNKNOWN, digest_of, fingerprint, stamp_of
 from agent_profile.project.delivery.steps import Step
 
 NOTHING = "nothing"
@@ -75,7 +76,7 @@ async def has_unapplied(delivery: Delivery, step: Step, extension: str) -> bool:
 async def keep_copy(delivery: Delivery, step: Step, extension: str, name: str, *, changed: bool) -> None:
     """Save what is about to be replaced. That it ``changed`` since our last load is news to the user, so ask again."""
     folder = copies_folder(delivery.driver.base) / name
-    file = folder / f"{datetime.now():%Y%m%d-%H%M%S-%f}.{'cfe' if extension else 'cf'}"
+    file = folder / _dated("cfe" if extension else "cf")
     if delivery.dry:
         await delivery.require(step, operations.save_binary(file, extension))
         return
@@ -93,6 +94,22 @@ async def keep_copy(delivery: Delivery, step: Step, extension: str, name: str, *
     delivery.note(
         phrase("delivery.foreign_work_saved" if changed else "delivery.unknown_work_saved", name=name, path=file)
     )
+
+
+def keep_dumped_files(driver: Driver, extension: str, name: str, held: Held, replaced: Sequence[str]) -> None:
+    """What came from a dump is Designer's work too, and the sources may have dropped it with no commit."""
+    mirror = mirror_folder(driver.base, extension)
+    present = (path for path in replaced if (mirror / path).is_file())
+    if dumped := [path for path in present if stamp_of(mirror / path).digest == held.files.get(path, UNKNOWN).digest]:
+        folder = copies_folder(driver.base) / name
+        folder.mkdir(parents=True, exist_ok=True)
+        with zipfile.ZipFile(folder / _dated("zip"), "x", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for path in dumped:
+                archive.write(mirror / path, path)
+
+
+def _dated(suffix: str) -> str:
+    return f"{datetime.now():%Y%m%d-%H%M%S-%f}.{suffix}"
 
 
 async def _extension_content(driver: Driver, extension: str) -> Content:

@@ -34,6 +34,11 @@ def state_folder(base: Infobase) -> Path:
     return home() / "infobases" / base.key
 
 
+def mirror_folder(base: Infobase, extension: str) -> Path:
+    """The base's last whole dump."""
+    return state_folder(base) / f"dump-{fold(extension)}"
+
+
 def copies_folder(base: Infobase) -> Path:
     """Where a configuration is saved before it is replaced. Nothing is ever deleted from here."""
     return state_folder(base) / "replaced"

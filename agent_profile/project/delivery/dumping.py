@@ -23,7 +23,7 @@ from agent_profile.onec.platform.repository import is_root
 from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery import targets
 from agent_profile.project.delivery.base_content import content_of
-from agent_profile.project.delivery.base_state import Held, read_state, state_folder, state_path, write_state
+from agent_profile.project.delivery.base_state import Held, mirror_folder, read_state, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery, on_project_base
 from agent_profile.project.delivery.fingerprint import DUMP_INFO, Stamp, digest_of, fingerprint
 from agent_profile.project.delivery.source_sync import plan_moves, refuse_uncommitted, with_dump_info
@@ -149,7 +149,7 @@ async def dump_objects(delivery: Delivery, names: Sequence[str], extension: str)
 
 async def _dump(delivery: Delivery, step: Step, extension: str, remember: bool) -> Dump:
     driver = delivery.driver
-    mirror = state_folder(driver.base) / f"dump-{fold(extension)}" if remember else driver.new_path("dump")
+    mirror = mirror_folder(driver.base, extension) if remember else driver.new_path("dump")
     record = mirror.with_name(f"{mirror.name}.json")
     if delivery.dry:
         incremental = record.is_file()

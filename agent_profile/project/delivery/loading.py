@@ -14,7 +14,14 @@ from agent_profile.onec.platform.outcome import Tolerance
 from agent_profile.onec.platform.versions import GENERATION_ID, PARTIAL_FLAG, dotted, platform_for_format
 from agent_profile.project.delivery import history, read_back
 from agent_profile.project.delivery.applying import check_in_base, update_database
-from agent_profile.project.delivery.base_content import NOTHING, Content, content_of, keep_copy, required_content
+from agent_profile.project.delivery.base_content import (
+    NOTHING,
+    Content,
+    content_of,
+    keep_copy,
+    keep_dumped_files,
+    required_content,
+)
 from agent_profile.project.delivery.base_state import Held, read_state, state_path, write_state
 from agent_profile.project.delivery.delivery import Delivery
 from agent_profile.project.delivery.excuses import Excuses
@@ -45,7 +52,7 @@ async def survey(delivery: Delivery, container: Container, *, afresh: bool = Fal
     held = await asyncio.to_thread(read_state, state_path(driver.base, extension)) or Held({})
     files = await asyncio.to_thread(fingerprint, container.path, held.files)
     if afresh or not held.files:
-        return Pending(container, files, replace(held, files={}), LoadPlan(full=phrase("delivery.full_first")))
+        return Pending(container, files, Held({}) if afresh else held, LoadPlan(full=phrase("delivery.full_first")))
     bound = extension in driver.options.repositories
     plan = plan_load(held.files, files, partial_flag=driver.installation.reaches(PARTIAL_FLAG), bound=bound)
     return Pending(container, files, held, plan)
@@ -119,6 +126,9 @@ async def _cleared(delivery: Delivery, step: Step, pending: Pending, content: Co
         await _require_unbound(delivery, step, extension)
     if not (ours or expendable or content.token == NOTHING):
         await keep_copy(delivery, step, extension, container.name, changed=bool(held.token))
+    elif ours and not delivery.dry:
+        replaced = [*plan.changed, *plan.removed]
+        await asyncio.to_thread(keep_dumped_files, delivery.driver, extension, container.name, held, replaced)
     return plan
 
 

@@ -1,6 +1,7 @@
 import asyncio
 import json
 import shutil
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ from agent_profile.project.delivery.deploy import restore_base, update_base
 from agent_profile.project.delivery.dumping import dump_sources
 from agent_profile.project.delivery.report_text import render
 from agent_profile.project.delivery.steps import Request
-from tests.support.platform_bench import CODE, launched, step, write
+from tests.support.platform_bench import CODE, git, launched, step, write
 from tests.support.platform_bench import bench as bench
 from tests.support.sessions import Person, open_session
 from tests.support.standin.binaries import sources_in
@@ -96,6 +97,18 @@ async def test_no_copy_is_ever_dropped(bench, home):
         edit_both_sides(bench, "Расш", text)
         await update(bench, "Расш")
     assert copies(home, "Расш") == texts
+
+
+@both_parts
+async def test_work_that_was_dumped_and_then_dropped_from_the_sources_is_kept(filled, home, target):
+    extension, _, module = PARTS[target]
+    filled.commit()
+    filled.edit_in_designer(module, b"// Designer", extension)
+    await dump_sources(filled.project, target, Request())
+    git(filled.root, "checkout", ".")
+    assert (await update(filled, target)).verdict == "passed"
+    [archive] = home.rglob("replaced/*/*")
+    assert zipfile.Path(archive, module).read_bytes() == b"// Designer"
 
 
 async def test_an_extension_with_no_content_is_loaded_over(bench):
