@@ -70,7 +70,7 @@ async def test_every_tool_that_takes_a_path_asks_before_it_reads_outside(demo, p
                 await session.call(tool.tool, **arguments)
                 assert [str(private) in str(Path(item.target)) for item in person.asked] == [True], (tool.tool, name)
         await session.submit(f"@{typed}")
-    assert PRIVATE not in sent(session)
+    assert sent(session).count(PRIVATE) == 0
 
 
 async def test_a_link_among_the_sources_shows_nothing_of_its_target(demo, private):
@@ -80,7 +80,7 @@ async def test_a_link_among_the_sources_shows_nothing_of_its_target(demo, privat
         await session.call("code_search", query=PRIVATE[:6], literal=True)
         await session.call("grep", pattern=PRIVATE[:6])
         assert "were not checked" in await session.call("check", paths=[str(module.parents[2])])
-    assert PRIVATE not in sent(session)
+    assert sent(session).count(PRIVATE) == 0
 
 
 @pytest.mark.parametrize("trusted", [False, True])
@@ -155,7 +155,7 @@ async def test_the_system_prompt_is_a_projects_to_change_only_once_it_is_trusted
     put(root / name, PRIVATE)
     async with open_session(root) as session:
         await session.submit("сделай")
-        assert PRIVATE not in sent(session)
+        assert sent(session).count(PRIVATE) == 0
         assert name in session.shown
         await session.submit("/trust")
         await session.submit("сделай")

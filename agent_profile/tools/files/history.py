@@ -1,5 +1,6 @@
 """``git``: history for modes that have no shell. The model picks values, never options."""
 
+import os
 import re
 from pathlib import PurePosixPath
 from typing import Annotated, Literal
@@ -57,8 +58,8 @@ def git(
 def _patch(repository: Git, command: str, selection: list[str]) -> list[str]:
     """The arguments for a patch that leaves out the secret files among those that differ."""
     every_parent = ["--format=", "-m"] if command == "show" else []
-    names = repository.run(command, "--name-only", "--no-renames", "--relative", "-z", *every_parent, *selection)
-    closed = {name for name in names.split("\0") if is_secret(PurePosixPath(name))}
+    names = repository.raw(command, "--name-only", "--no-renames", "--relative", "-z", *every_parent, *selection)
+    closed = {name for name in os.fsdecode(names).split("\0") if is_secret(PurePosixPath(name))}
     return [
         *_NO_HELPERS,
         "--relative",
