@@ -20,8 +20,10 @@ from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.extensions import form_adoption
 from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import create_extension
-from agent_profile.onec.editing.forms.body import FORM_KINDS, SECTIONS, EditableForm, is_item, items_of, named
+from agent_profile.onec.editing.forms.body import EditableForm, is_item, items_of, named
 from agent_profile.onec.editing.items import Item
+from agent_profile.onec.schema.forms.elements import SECTIONS
+from agent_profile.onec.schema.kinds import FORM_KINDS
 from agent_profile.onec.syntax.xml.nodes import Node
 from agent_profile.onec.syntax.xml.tree import Element, XmlFile
 

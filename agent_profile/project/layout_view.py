@@ -10,7 +10,7 @@ from agent_profile.core.similar_names import closest
 from agent_profile.host import paths
 from agent_profile.host.files import write_atomic
 from agent_profile.host.text import read_bytes
-from agent_profile.onec.editing.forms.body import FORM_KINDS, listing
+from agent_profile.onec.editing.forms.body import listing
 from agent_profile.onec.layout import form_outline
 from agent_profile.onec.layout.form_model import FormModel
 from agent_profile.onec.layout.form_page import form_page
@@ -27,7 +27,7 @@ from agent_profile.project.project import Project
 
 MAX_BYTES = 32 * 2**20
 
-_DRAWN = (*FORM_KINDS, kinds.TEMPLATE, kinds.COMMON_TEMPLATE)
+_DRAWN = (*kinds.FORM_KINDS, *kinds.TEMPLATE_KINDS)
 _NAME_CHARACTERS = 80
 _LISTED = 600  # characters of each list, for a model
 

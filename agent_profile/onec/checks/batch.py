@@ -16,13 +16,13 @@ from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.registry import check_path, is_checked
 from agent_profile.onec.checks.source import SUFFIXES
 from agent_profile.onec.findings import Finding
+from agent_profile.onec.metadata.discovery import TOOL_FOLDERS
 from agent_profile.onec.metadata.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 """Told the files done and the total. It may raise to stop the run."""
 _Chunk = tuple[int, list[Path]]  # Its number, which keeps the findings in the files' order, and its files.
 
-_NEVER_SOURCES = frozenset({"node_modules", "oscript_modules", "__pycache__", "site-packages", "venv"})
 _CHUNK_FILES = 100
 _FILES_PER_WORKER = 800
 _MAX_WORKERS = 4
@@ -39,7 +39,7 @@ def source_files(paths: Iterable[Path]) -> list[Path]:
         if not path.is_dir() and is_checked(path):
             found[path] = None
         for folder, subfolders, names in os.walk(path):
-            subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in _NEVER_SOURCES)
+            subfolders[:] = sorted(name for name in subfolders if name[0] != "." and name not in TOOL_FOLDERS)
             if wanted := sorted(name for name in names if name[0] != "." and name.lower().endswith(SUFFIXES)):
                 found.update(dict.fromkeys(map(Path(folder).joinpath, wanted)))
     return list(found)

@@ -160,7 +160,7 @@ class Package:
     def _body(self, entry: str, kind: Kind | None) -> tuple[Code | None, bytes]:
         """The code in an entry, if there is any, and a digest of the rest. Pictures and templates are only streamed."""
         self._unread.discard(entry)
-        if kind in (kinds.FORM, kinds.COMMON_FORM) and entry.endswith(".0"):
+        if kind in kinds.FORM_KINDS and entry.endswith(".0"):
             data = self._archive.read(entry)
             if form := split_form(data):
                 return form

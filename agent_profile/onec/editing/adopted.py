@@ -7,15 +7,13 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.values import encode
-from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import ADOPTED_HEADING, EXTENDABLE_LISTS, wider_type_since
 from agent_profile.onec.schema.layouts import Layout
 from agent_profile.onec.syntax.xml.nodes import Node, typed
 
-_LISTS = ("Content", "RegisterRecords", "BasedOn")
-
 
 def extend(item: Item, given: Mapping[str, object], layout: Layout) -> None:
-    order = ["ObjectBelonging", "Name", "Synonym", "Comment", "ExtendedConfigurationObject"]
+    order = list(ADOPTED_HEADING)
     order += [name for name in layout if name not in order]
     for name, value in given.items():
         old = item.properties.find(name)
@@ -24,7 +22,7 @@ def extend(item: Item, given: Mapping[str, object], layout: Layout) -> None:
             item.mark_state("Type", "MultiState")
         elif name == "Comment":
             item.properties.put(encode(item, layout[name], value, old), order)
-        elif name in _LISTS:
+        elif name in EXTENDABLE_LISTS:
             # The extension's list is added to the base's, so it holds only what is new.
             written = item.properties.put(encode(item, layout[name], value, old), order)
             if not written.children:
@@ -34,7 +32,7 @@ def extend(item: Item, given: Mapping[str, object], layout: Layout) -> None:
 
 
 def _wider_type(item: Item, layout: Layout, value: object) -> Node:
-    limits.require_mode(item.dump, (8, 3, 20) if item.kind is kinds.DEFINED_TYPE else (8, 3, 18), item.russian_name)
+    limits.require_mode(item.dump, wider_type_since(item.kind), item.russian_name)
     old = item.properties.find("Type")
     is_wrapped = old is not None and old.get("xsi:type") == "xr:ExtendedProperty"
     kept = [part.to_node() for part in old.children if part.local != "ExtendValue"] if old and is_wrapped else []

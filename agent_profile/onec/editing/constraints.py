@@ -9,21 +9,19 @@ from agent_profile.onec.metadata.standard import find_standard_attribute
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import TRANSIENT
-from agent_profile.onec.schema.types import TypeDescription
+from agent_profile.onec.schema.types import STORABLE_STEMS, TypeDescription
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 
-_STORABLE = ("String", "Number", "Date", "Boolean", "ValueStorage", "UUID", "AnyRef", "DefinedType", "Characteristic")
-_FIELDS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION)
 _CONTEXTS = ("Server", "ClientManagedApplication", "ExternalConnection", "ClientOrdinaryApplication")
 
 
 def require_free_name(parent: Item, kind: Kind, name: str) -> None:
     """Fields of all kinds share one set of names, and in an extension that includes the base's."""
-    if kind not in _FIELDS:
+    if kind not in kinds.FIELD_KINDS:
         return
     base = parent.dump.base.find(parent.full_name) if parent.dump.base and parent.adopted else None
     for owner in filter(None, (parent, base)):
-        if taken := next(filter(None, (owner.child(name, other) for other in _FIELDS)), None):
+        if taken := next(filter(None, (owner.child(name, other) for other in kinds.FIELD_KINDS)), None):
             raise UserError(phrase("editing.name_taken", name=name, other=taken.russian_name))
 
 
@@ -32,7 +30,7 @@ def check(item: Item) -> None:
         return
     if item.kind in kinds.DATA_KINDS or item.kind is kinds.CONSTANT:
         _check_type(item, item.model.type)
-    if item.kind in _FIELDS and item.parent and _is_standard(item.parent, item.name):
+    if item.kind in kinds.FIELD_KINDS and item.parent and _is_standard(item.parent, item.name):
         raise UserError(phrase("editing.standard_name", name=item.name, owner=item.parent.russian_name))
     if item.kind is kinds.COMMON_MODULE:
         if fold(item.name) in KEYWORD_KINDS or platform_api().property(item.name):
@@ -59,7 +57,9 @@ def _check_type(item: Item, description: TypeDescription) -> None:
     stems = {entry.stem for entry in description.entries}
     unbounded = "ValueStorage" in stems or ("String" in stems and not description.length)
     problem = ""
-    if not stems or any(one.stem not in _STORABLE and not one.category.endswith("Ref") for one in description.entries):
+    if not stems or any(
+        one.stem not in STORABLE_STEMS and not one.category.endswith("Ref") for one in description.entries
+    ):
         problem = "not_storable"
     elif unbounded and (item.kind is kinds.DIMENSION or item.text("Indexing") not in ("", "DontIndex")):
         problem = "unbounded_key"

@@ -34,7 +34,7 @@ def implied(item: Item, given: Mapping[str, object]) -> dict[str, object]:
         values["MainFilterOnPeriod"] = periodic and item.text("WriteMode") == "Independent"
     elif item.kind is kinds.COMMON_MODULE:
         values |= _module_context(item, given)
-    elif item.kind in (kinds.COMMAND, kinds.COMMON_COMMAND) and item.model.type.entries:
+    elif item.kind in kinds.COMMAND_KINDS and item.model.type.entries:
         values["Group"] = "FormCommandBarImportant"
     elif item.kind is kinds.HTTP_SERVICE:
         values["RootURL"] = item.name.lower()

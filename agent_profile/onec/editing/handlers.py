@@ -10,54 +10,9 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import modules
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.properties import PROPERTIES
+from agent_profile.onec.schema.events import EVENT_NAMES, event_parameters, events_of
 from agent_profile.onec.schema.types import TypeName
 from agent_profile.onec.syntax.bsl.outline import outline
-
-_CANCEL = "Отказ:Cancel"
-_STANDARD = "СтандартнаяОбработка:StandardProcessing"
-_RECEIVE = "ЭлементДанных:DataItem ПолучениеЭлемента:ItemReceive ОтправкаНазад:SendBack"
-_SEND = "ЭлементДанных:DataItem ОтправкаЭлемента:ItemSend"
-_NODE = "ЭлементДанных:DataItem Игнорировать:Ignore"
-_OBJECTS = "*Object"
-_WRITTEN = "*Object *RecordSet ConstantValueManager"
-_PLAN = "ExchangePlanObject"
-
-# Event: the sources that have it, and the parameters that follow the source.
-_EVENTS = {
-    "BeforeWrite": (_WRITTEN, _CANCEL),
-    "OnWrite": (_WRITTEN, _CANCEL),
-    "FillCheckProcessing": (_WRITTEN, f"{_CANCEL} ПроверяемыеРеквизиты:CheckedAttributes"),
-    "BeforeDelete": (_OBJECTS, _CANCEL),
-    "OnCopy": (_OBJECTS, "ОбъектКопирования:CopiedObject"),
-    "Filling": ("*Object *RecordSet", f"ДанныеЗаполнения:FillingData ТекстЗаполнения:FillingText {_STANDARD}"),
-    "Posting": ("DocumentObject", f"{_CANCEL} РежимПроведения:PostingMode"),
-    "UndoPosting": ("DocumentObject", _CANCEL),
-    "OnSetNewCode": (
-        "CatalogObject ChartOfCharacteristicTypesObject ExchangePlanObject",
-        f"{_STANDARD} Префикс:Prefix",
-    ),
-    "OnSetNewNumber": ("DocumentObject BusinessProcessObject TaskObject", f"{_STANDARD} Префикс:Prefix"),
-    "FormGetProcessing": (
-        "*Manager",
-        "ВидФормы:FormType Параметры:Parameters ВыбраннаяФорма:SelectedForm "
-        f"ДополнительнаяИнформация:AdditionalInformation {_STANDARD}",
-    ),
-    "ChoiceDataGetProcessing": ("*Manager", f"ДанныеВыбора:ChoiceData Параметры:Parameters {_STANDARD}"),
-    "PresentationGetProcessing": ("*Manager", f"Данные:Data Представление:Presentation {_STANDARD}"),
-    "PresentationFieldsGetProcessing": ("*Manager", f"Поля:Fields {_STANDARD}"),
-    "AfterWriteDataHistoryVersionsProcessing": ("*Manager", "ИнформацияОЗаписиВерсий:WriteVersionsInformation"),
-    "OnSendDataToMaster": (_PLAN, _SEND),
-    "OnSendDataToSlave": (_PLAN, f"{_SEND} СозданиеНачальногоОбраза:InitialImageCreating"),
-    "OnReceiveDataFromMaster": (_PLAN, _RECEIVE),
-    "OnReceiveDataFromSlave": (_PLAN, _RECEIVE),
-    "OnSendNodeDataToSlave": (_PLAN, _NODE),
-    "OnReceiveNodeDataFromMaster": (_PLAN, _NODE),
-    "BeforeCreateInitialImage": (_PLAN, ""),
-    "OnAutoCreateNewNode": (_PLAN, _CANCEL),
-    "BeforeExecute": ("TaskObject", _CANCEL),
-    "OnExecute": ("TaskObject", _CANCEL),
-}
 
 
 @dataclass(frozen=True)
@@ -107,12 +62,10 @@ def remove_handlers(item: Item) -> None:
 def module_event(owner: Item, module: kinds.ModuleKind, name: str) -> str:
     """An empty handler of the event of that name in an object's own module; "" if it has no such event."""
     source = TypeName(owner.kind.english + module.english.removesuffix("Module"), owner.name)
-    russian = PROPERTIES["Event"].choices
-    for event, (allowed, parameters) in _EVENTS.items():
-        is_named = fold(name) in (fold(event), fold(russian.get(event, event)))
-        if is_named and {source.stem, f"*{source.category}"} & {*allowed.split()}:
-            english, complete = owner.dump.english, f"{parameters} {_extra_parameters(event, source)}"
-            return _procedure(event if english else russian[event], complete, english, export=False)
+    for event in events_of(source):
+        if fold(name) in (fold(event), fold(EVENT_NAMES[event])):
+            english, parameters = owner.dump.english, " ".join(event_parameters(event, source))
+            return _procedure(event if english else EVENT_NAMES[event], parameters, english, export=False)
     return ""
 
 
@@ -124,7 +77,7 @@ def _handler_of(item: Item) -> _Handler | None:
     english = item.dump.english
     if item.adopted:
         return None
-    if item.kind in (kinds.COMMAND, kinds.COMMON_COMMAND):
+    if item.kind in kinds.COMMAND_KINDS:
         parameters = "ПараметрКоманды:CommandParameter ПараметрыВыполненияКоманды:CommandExecuteParameters"
         code = _procedure("CommandProcessing" if english else "ОбработкаКоманды", parameters, english, export=False)
         return _Handler(item, item.module_path(), ("&AtClient\n" if english else "&НаКлиенте\n") + code)
@@ -152,31 +105,21 @@ def _procedure(name: str, parameters: str, english: bool, *, export: bool) -> st
     opening, mark, closing = (
         ("Procedure", " Export", "EndProcedure") if english else ("Процедура", " Экспорт", "КонецПроцедуры")
     )
-    return f"{opening} {name}({names}){mark * export}\n\t\n{closing}"
+    return f"{opening} {name}({names}){mark if export else ''}\n\t\n{closing}"
 
 
 def _event_parameters(subscription: Item) -> str:
     event = subscription.text("Event")
-    allowed, parameters = _EVENTS.get(event, ("", ""))
-    signatures = set()
-    for source in _sources(subscription):
-        if not {source.stem, f"*{source.category}"} & {*allowed.split()}:
-            fitting = [
-                name for name, (of, _) in _EVENTS.items() if {source.stem, f"*{source.category}"} & {*of.split()}
-            ]
-            russian = PROPERTIES["Event"].choices
-            events = ", ".join(russian[name] for name in fitting) or "—"
-            raise UserError(phrase("editing.no_event", source=source.russian, event=russian.get(event), known=events))
-        signatures.add(_extra_parameters(event, source))
+    sources = _sources(subscription)
+    for source in sources:
+        if event not in events_of(source):
+            known = ", ".join(EVENT_NAMES[name] for name in events_of(source)) or "—"
+            said = EVENT_NAMES.get(event)
+            raise UserError(phrase("editing.no_event", source=source.russian, event=said, known=known))
+    signatures = {event_parameters(event, source) for source in sources} or {event_parameters(event, None)}
     if len(signatures) > 1:
         raise UserError(phrase("editing.mixed_sources", name=subscription.russian_name))
-    return f"Источник:Source {parameters} {next(iter(signatures), '')}"
-
-
-def _extra_parameters(event: str, source: TypeName) -> str:
-    if event == "BeforeWrite" and source.stem == "DocumentObject":
-        return "РежимЗаписи:WriteMode РежимПроведения:PostingMode"
-    return "Замещение:Replacing" if event in ("BeforeWrite", "OnWrite") and source.category == "RecordSet" else ""
+    return " ".join(["Источник:Source", *signatures.pop()])
 
 
 def _sources(subscription: Item) -> list[TypeName]:

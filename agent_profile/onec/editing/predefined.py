@@ -6,6 +6,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments, limits
 from agent_profile.onec.editing.identity import new_uuid
 from agent_profile.onec.editing.items import Item
+from agent_profile.onec.schema.extensions import OWN_PREDEFINED_SINCE
 from agent_profile.onec.schema.layouts import Layout
 from agent_profile.onec.schema.naming import metadata_name, synonym_for, with_prefix
 from agent_profile.onec.schema.properties import Property
@@ -37,7 +38,7 @@ def add_predefined(catalog: Item, name: str, properties: dict[str, object]) -> s
     if catalog.adopted:
         raise UserError(phrase("editing.adopted_predefined", name=catalog.russian_name))
     if dump.is_extension:
-        limits.require_mode(dump, (8, 3, 20), "Предопределенные")
+        limits.require_mode(dump, OWN_PREDEFINED_SINCE, "Предопределенные")
     given = {key: arguments.text(key, value) for key, value in arguments.by_property(name, properties, _LAYOUT).items()}
     code = given.get("Code", "")
     description = given.get("Synonym", synonym_for(name, dump.prefix)[: catalog.model.number("DescriptionLength")])

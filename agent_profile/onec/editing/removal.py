@@ -6,26 +6,31 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.paths import relative
+from agent_profile.host.paths import fold, relative
 from agent_profile.onec.editing import constraints, handlers
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
-from agent_profile.onec.editing.mentions import Mentions
 from agent_profile.onec.editing.predefined import delete_predefined
+from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import metadata_name
-from agent_profile.onec.syntax.xml.tree import Element
+from agent_profile.onec.semantic.symbols import Certainty, MetadataSymbol, Occurrence, Role
+from agent_profile.onec.syntax.xml.tree import Element, Value
 
 _PLACES_SHOWN = 15
 
 
 @dataclass(frozen=True)
 class Referrers:
-    """``files`` are XML files that may name the item. ``code`` are lines of modules and queries that surely do."""
+    """``files`` are XML files that may name the item. ``code`` are lines of modules and queries that surely do.
+
+    ``workspace`` is needed if some of the files lie outside the item's container.
+    """
 
     files: Iterable[Path] = ()
     code: Sequence[tuple[Path, int]] = ()
     shown_from: Path | None = None
+    workspace: Workspace | None = None
 
 
 def remove(dump: Dump, item: Item, referrers: Referrers) -> None:
@@ -36,12 +41,14 @@ def remove(dump: Dump, item: Item, referrers: Referrers) -> None:
     _require_own_part(item)
     obstacles = [place for place in referrers.code if not place[0].is_relative_to(item.folder)]
     traces: list[Element] = []
-    for root in _files(dump, item, referrers):
-        if root.file.path.is_relative_to(item.folder):
+    for value in _uses(dump, item, item.full_name, referrers):
+        element = value.element
+        if element.file.path.is_relative_to(item.folder) or item.element in element.ancestors():
             continue
-        found = [element for element, _, _ in Mentions(item).find(root) if item.element not in _ancestry(element)]
-        traces += filter(None, (_trace(item, element) for element in found))
-        obstacles += [(root.file.path, element.line) for element in found if _trace(item, element) is None]
+        if trace := _trace(item, element):
+            traces.append(trace)
+        else:
+            obstacles.append((element.file.path, element.line))
     _refuse(item.russian_name, obstacles, referrers.shown_from or dump.folder)
     for trace in dict.fromkeys(traces):
         _erase(trace)
@@ -50,11 +57,10 @@ def remove(dump: Dump, item: Item, referrers: Referrers) -> None:
 
 
 def remove_predefined(dump: Dump, catalog: Item, entry: Element, referrers: Referrers) -> None:
-    full_name = f"{catalog.full_name}.{entry.value('Name')}"
-    spellings = (full_name, kinds.to_russian(full_name))
-    elements = (element for root in _files(dump, catalog, referrers) for element in root.walk())
-    places = [(element.file.path, element.line) for element in elements if element.text in spellings]
-    _refuse(spellings[1], [*referrers.code, *places], referrers.shown_from or dump.folder)
+    name = entry.value("Name")
+    uses = _uses(dump, catalog, f"{catalog.full_name}.Predefined.{name}", referrers)
+    places = [(value.element.file.path, value.element.line) for value in uses]
+    _refuse(f"{catalog.russian_name}.{name}", [*referrers.code, *places], referrers.shown_from or dump.folder)
     delete_predefined(catalog, entry)
 
 
@@ -74,13 +80,11 @@ def rename(dump: Dump, item: Item, name: str, referrers: Referrers) -> Item:
     if item.parent:
         constraints.require_free_name(item.parent, item.kind, name)
     _refuse(item.russian_name, referrers.code, referrers.shown_from or dump.folder)
-    for root in _files(dump, item, referrers):
-        for element, attribute, found in list(Mentions(item).find(root)):
-            value = found.string[: found.start(1)] + name + found.string[found.end(1) :]
-            if attribute:
-                element.set_attribute(attribute, value)
-            else:
-                element.set_text(value)
+    for value, uses in _uses(dump, item, item.full_name, referrers).items():
+        text = value.text
+        for use in reversed(uses):
+            text = text[: use.start] + name + text[use.end :]
+        value.set(text)
     renamed = dump.rename(item, name)
     constraints.check(renamed)
     return renamed
@@ -91,22 +95,32 @@ def _require_own_part(item: Item) -> None:
         raise UserError(phrase("editing.cannot_remove", name=item.russian_name))
 
 
-def _files(dump: Dump, item: Item, referrers: Referrers) -> list[Element]:
-    """The roots of the files that hold the item's name at all. Its owner's files and the root are always looked at."""
+def _uses(dump: Dump, item: Item, full_name: str, referrers: Referrers) -> dict[Value, list[Occurrence]]:
+    """Where XML surely names the item, or a predefined value of it. Its owner's files and the root are always read."""
+    from agent_profile.onec.semantic.xml.occurrences import names_in_values  # Slow to import, and few edits need it.
+
+    workspace = referrers.workspace or Workspace.open(dump.folder, [dump.base.folder] if dump.base else [])
+    workspace = workspace.with_changes(dump.draft.changes())
     paths = {*referrers.files, dump.root.path, item.top.path, *dump.draft.files_under(item.top.folder)}
-    name = item.name.encode()
     suspects = [path for path in sorted(paths) if path.suffix.lower() == ".xml" and path.name != "ConfigDumpInfo.xml"]
-    return [dump.draft.xml(path).root for path in suspects if name in (dump.draft.read(path) or b"")]
-
-
-def _ancestry(element: Element) -> list[Element]:
-    """From the file's root down to the element."""
-    return [*(_ancestry(element.parent) if element.parent else ()), element]
+    own_name = full_name.rpartition(".")[2].encode()
+    uses: dict[Value, list[Occurrence]] = {}
+    doubts = []
+    for path in (path for path in suspects if own_name in (dump.draft.read(path) or b"")):
+        for value, found in names_in_values(workspace, dump.draft.xml(path)):
+            is_same = isinstance(found.symbol, MetadataSymbol) and fold(found.symbol.full_name) == fold(full_name)
+            if is_same and found.certainty is Certainty.POSSIBLE:
+                doubts.append(f"{relative(path, referrers.shown_from or dump.folder)}:{value.element.line}")
+            elif is_same and found.role is not Role.DECLARATION:
+                uses.setdefault(value, []).append(found)
+    if doubts:
+        dump.draft.notes.append(phrase("editing.probable_uses", places=", ".join(doubts[:_PLACES_SHOWN])))
+    return uses
 
 
 def _trace(item: Item, element: Element) -> Element | None:
     """What to erase for this mention, if it is mere bookkeeping."""
-    chain = _ancestry(element)
+    chain = [element, *element.ancestors()][::-1]
     tags = [one.local for one in chain]
     if tags == ["Rights", "object", "name"]:
         return chain[1]
@@ -131,5 +145,5 @@ def _erase(trace: Element) -> None:
 def _refuse(name: str, places: Sequence[tuple[Path, int]], shown_from: Path) -> None:
     if places:
         shown = [f"{relative(path, shown_from)}:{line}" for path, line in sorted({*places})]
-        listed = "\n".join(shown[:_PLACES_SHOWN] + ["…"] * (len(shown) > _PLACES_SHOWN))
+        listed = "\n".join([*shown[:_PLACES_SHOWN], "…"] if len(shown) > _PLACES_SHOWN else shown)
         raise UserError(phrase("editing.still_used", name=name, count=len(shown), places=listed))

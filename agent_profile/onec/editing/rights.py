@@ -13,25 +13,25 @@ from agent_profile.onec.editing.references import field_name
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.schema.properties import Property
-from agent_profile.onec.schema.rights import PREREQUISITES, PRESETS, RIGHTS_BY_KIND, RUSSIAN_RIGHTS
+from agent_profile.onec.schema.rights import (
+    PREREQUISITES,
+    PRESETS,
+    RESTRICTABLE_RIGHTS,
+    RIGHTS_BY_KIND,
+    ROLE_FLAGS,
+    RUSSIAN_RIGHTS,
+    SERVICE_KINDS,
+)
 from agent_profile.onec.syntax.xml.nodes import namespaces, node
 from agent_profile.onec.syntax.xml.tree import Element
 
-_FLAGS = (
-    Property("setForNewObjects", "УстанавливатьПраваДляНовыхОбъектов", "flag", False),
-    Property("setForAttributesByDefault", "УстанавливатьПраваДляРеквизитовПоУмолчанию", "flag", True),
-    Property("independentRightsOfChildObjects", "НезависимыеПраваПодчиненныхОбъектов", "flag", False),
-)
 _TEMPLATES = Property("RestrictionTemplates", "ШаблоныОграничений", "text")
-ROLE_SETTINGS = {known.name: known for known in (*_FLAGS, _TEMPLATES)}
+ROLE_SETTINGS = {known.name: known for known in (*ROLE_FLAGS, _TEMPLATES)}
 
-_ORDER = (*(flag.name for flag in _FLAGS), "object", "restrictionTemplate")
+_ORDER = (*(flag.name for flag in ROLE_FLAGS), "object", "restrictionTemplate")
 _SPELLINGS = {
     right: (key(right), key(RUSSIAN_RIGHTS.get(right, right))) for rights in RIGHTS_BY_KIND.values() for right in rights
 }
-_RESTRICTABLE = ("Read", "Insert", "Update", "Delete")
-# A right on a service itself is accepted and does nothing: the platform checks its methods.
-_SERVICES = (kinds.HTTP_SERVICE, kinds.URL_TEMPLATE, kinds.WEB_SERVICE, kinds.INTEGRATION_SERVICE)
 
 
 def rights_file(role: Item) -> Element:
@@ -41,7 +41,7 @@ def rights_file(role: Item) -> Element:
         declared = namespaces("http://v8.1c.ru/8.2/roles", "xs xsi")
         attributes = declared | {"xsi:type": "Rights", "version": dump.format_version}
         dump.write_xml(
-            path, node("Rights", *(node(flag.name, bool(flag.default)) for flag in _FLAGS), attributes=attributes)
+            path, node("Rights", *(node(flag.name, bool(flag.default)) for flag in ROLE_FLAGS), attributes=attributes)
         )
         if role.adopted:
             role.mark_state("Rights")
@@ -70,8 +70,10 @@ def set_rights(dump: Dump, role: Item, name: str, words: Sequence[str], *, grant
     Granting adds the rights that these presuppose; revoking also takes those that presuppose them.
     """
     target = dump.lookup(name)
-    if target and target.kind in _SERVICES:
-        methods = [part for part in target.walk() if part.kind not in _SERVICES and part.kind.english in RIGHTS_BY_KIND]
+    if target and target.kind in SERVICE_KINDS:
+        methods = [
+            part for part in target.walk() if part.kind not in SERVICE_KINDS and part.kind.english in RIGHTS_BY_KIND
+        ]
         if not methods:
             raise UserError(phrase("editing.service_without_methods", name=target.russian_name))
         for method in methods:
@@ -106,7 +108,7 @@ def restrict(dump: Dump, role: Item, name: str, words: Sequence[str], condition:
     """Grant rights for only the records that meet ``condition``."""
     root, name = _open(dump, role), _subject(dump, name)
     possible = _possible(name)
-    chosen = [right for word in words for right in _named(word, name, possible) if right in _RESTRICTABLE]
+    chosen = [right for word in words for right in _named(word, name, possible) if right in RESTRICTABLE_RIGHTS]
     if not chosen:
         raise UserError(phrase("editing.not_restrictable"))
     for right in chosen:

@@ -8,11 +8,9 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.schema import kinds, types
-from agent_profile.onec.schema.types import DateParts, TypeDescription, TypeName
+from agent_profile.onec.schema.type_spellings import PREFIXED_TYPES, UNPREFIXED_TYPES
+from agent_profile.onec.schema.types import MAX_DIGITS, MAX_STRING_LENGTH, DateParts, TypeDescription, TypeName
 from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, node
-
-MAX_STRING_LENGTH = 1024
-MAX_DIGITS = 38
 
 _ENTRY = re.compile(r"\s*([\w.]+)\s*(?:\(([^()]*)\)|([0-9][0-9.]*))?\s*(?:[,;|+]|(?:или|or)\b|\Z)", re.IGNORECASE)
 _DATE_PARTS: dict[str, DateParts] = {
@@ -24,39 +22,6 @@ _FIXED = ("фиксированная", "fixed")
 _VARIABLE = ("переменная", "variable", "неограниченная", "unlimited")
 _NON_NEGATIVE = ("неотрицательный", "неотрицательное", "nonnegative")
 
-_CHARTS = "http://v8.1c.ru/8.2/data/chart"
-_WRITTEN = {
-    "String": "xs:string",
-    "Number": "xs:decimal",
-    "Date": "xs:dateTime",
-    "Boolean": "xs:boolean",
-    "BinaryData": "xs:base64Binary",
-    "ValueList": "v8:ValueListType",
-    "SpreadsheetDocument": "mxl:SpreadsheetDocument",
-    "FormattedDocument": "fd:FormattedDocument",
-    "PDFDocument": "pdfdoc:PDFDocument",
-    "Planner": "pl:Planner",
-    "DataCompositionSettingsComposer": "dcsset:SettingsComposer",
-    "DataCompositionFilter": "dcsset:Filter",
-    "DataCompositionComparisonType": "dcsset:DataCompositionComparisonType",
-    "DataCompositionField": "dcscor:Field",
-    **{stem: f"v8ui:{stem}" for stem in ("Picture", "Color", "Font", "FormattedString")},
-    **{stem: f"cfg:{stem}" for stem in ("ConstantsSet", "DynamicList", "ReportBuilder")},
-    **{stem: f"ent:{stem}" for stem in ("ComparisonType", "AccumulationRecordType", "AccountingRecordType")},
-    "AccountType": "ent:AccountType",
-    **{stem: f"v8:{stem}" for stem in ("ValueStorage", "UUID", "Null", "Type", "TypeDescription", "ValueTable")},
-    **{stem: f"v8:{stem}" for stem in ("ValueTree", "FixedArray", "FixedStructure", "FixedMap", "StandardPeriod")},
-    "StandardBeginningDate": "v8:StandardBeginningDate",
-}
-# The platform has no fixed prefix for these: it makes one from the depth of the element.
-_UNPREFIXED = {
-    "Chart": ("Chart", _CHARTS),
-    "GanttChart": ("GanttChart", _CHARTS),
-    "Dendrogram": ("Dendrogram", _CHARTS),
-    "TextDocument": ("TextDocument", "http://v8.1c.ru/8.1/data/txtedt"),
-    "GraphicalSchema": ("FlowchartContextType", "http://v8.1c.ru/8.2/data/graphscheme"),
-    "GeographicalSchema": ("GeographicalSchema", "http://v8.1c.ru/8.2/data/geo"),
-}
 _ALWAYS_DECLARED = ("xs", "v8", "v8ui", "cfg", "ent")
 
 
@@ -119,14 +84,16 @@ def _entry_node(dump: Dump, entry: TypeName, depth: int, in_form: bool) -> Node:
         # All managers of a kind, and any report in a common form, are one type and not a set.
         is_set = entry.is_set and entry.category != "Manager" and entry.stem != "ReportObject"
         return node("v8:TypeSet" if is_set else "v8:Type", f"cfg:{entry.english}")
-    if entry.stem in _UNPREFIXED:
-        name, namespace = _UNPREFIXED[entry.stem]
+    if entry.stem in UNPREFIXED_TYPES:
+        name, namespace = UNPREFIXED_TYPES[entry.stem]
         return node("v8:Type", f"d{depth}p1:{name}", attributes={f"xmlns:d{depth}p1": namespace})
-    if entry.stem not in _WRITTEN:
+    if entry.stem not in PREFIXED_TYPES:
         raise UserError(phrase("editing.type_not_allowed", type=entry.russian))
-    prefix = _WRITTEN[entry.stem].partition(":")[0]
+    prefix = PREFIXED_TYPES[entry.stem].partition(":")[0]
     declared = prefix in _ALWAYS_DECLARED or (in_form and prefix.startswith("dcs"))
-    return node("v8:Type", _WRITTEN[entry.stem], attributes={} if declared else {f"xmlns:{prefix}": NAMESPACES[prefix]})
+    return node(
+        "v8:Type", PREFIXED_TYPES[entry.stem], attributes={} if declared else {f"xmlns:{prefix}": NAMESPACES[prefix]}
+    )
 
 
 def _single(name: str, qualifiers: str, category: str) -> TypeDescription:

@@ -1,7 +1,7 @@
 """The XML of a property, from the plain value that an operation was given."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 
 from agent_profile.core.catalogue import phrase
@@ -13,27 +13,26 @@ from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.references import field_name, looks_like_value, standard_name, value_name
 from agent_profile.onec.editing.type_xml import parse_type, resolve_type, type_node
 from agent_profile.onec.schema import kinds, types
-from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER, standard_attribute_layout
+from agent_profile.onec.schema.layouts import (
+    CHARACTERISTIC_FIELD_SINCE,
+    CHARACTERISTIC_TYPE_FIELDS,
+    CHARACTERISTIC_VALUE_FIELDS,
+    STANDARD_ATTRIBUTE_ORDER,
+    standard_attribute_layout,
+)
 from agent_profile.onec.schema.naming import identifier, name_words
-from agent_profile.onec.schema.properties import Property
+from agent_profile.onec.schema.properties import FORMER_PURPOSES, VALUE_CHANGES, Holds, Property
 from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 from agent_profile.onec.syntax.xml.nodes import Node, localized, nil, node, typed
 from agent_profile.onec.syntax.xml.tree import Element
 
 _DATE = re.compile(r"([0-9]{4}-[0-9]{2}-[0-9]{2})(?:[T ]([0-9]{2}:[0-9]{2}:[0-9]{2}))?")
 _NUMBER = re.compile(r"-?[0-9]{1,38}(?:\.[0-9]{1,38})?")
-VALUE_CHANGES = {"Clear": "Очищать", "DontChange": "НеИзменять"}
-_TYPE_FIELDS = ("KeyField", "TypesFilterField", "TypesFilterValue", "DataPathField", "MultipleValuesUseField")
-_VALUE_FIELDS = ("ObjectField", "TypeField", "ValueField", "MultipleValuesKeyField", "MultipleValuesOrderField")
-_CHARACTERISTIC_FIELD_SINCE = {"DataPathField": (2, 12), "MultipleValuesUseField": (2, 14)} | dict.fromkeys(
-    _VALUE_FIELDS[3:], (2, 14)
-)
 
 
 def encode(item: Item, known: Property, value: object, old: Element | None = None, tag: str = "") -> Node:
     """``old`` is what the file says now: lists, types and translations can be changed in part."""
-    made: Node = getattr(_Encoder(item, known, tag or known.name, old), f"_{known.holds}")(value)
-    return made
+    return _ENCODERS[known.holds](_Encoder(item, known, tag or known.name, old), value)
 
 
 def typed_value(item: Item, tag: str, value: object) -> Node:
@@ -79,16 +78,16 @@ class _Encoder:
         self.item, self.dump, self.known, self.tag, self.old = item, item.dump, known, tag, old
         self.name = known.russian
 
-    def _flag(self, value: object) -> Node:
+    def as_flag(self, value: object) -> Node:
         return node(self.tag, arguments.flag(self.name, value))
 
-    def _integer(self, value: object) -> Node:
+    def as_integer(self, value: object) -> Node:
         return node(self.tag, arguments.integer(self.name, value, *self.known.limits))
 
-    def _text(self, value: object) -> Node:
+    def as_text(self, value: object) -> Node:
         return node(self.tag, arguments.text(self.name, value))
 
-    def _choice(self, value: object) -> Node:
+    def as_choice(self, value: object) -> Node:
         if arguments.is_flag(value):
             on, off = {"Indexing": ("Index", "DontIndex"), "FillChecking": ("ShowError", "DontCheck")}.get(
                 self.known.name, ("Allow", "Deny") if "Allow" in self.known.choices else ("Use", "DontUse")
@@ -96,7 +95,7 @@ class _Encoder:
             value = on if arguments.flag(self.name, value) else off
         return node(self.tag, arguments.choice(self.name, value, self.known.choices))
 
-    def _localized(self, value: object) -> Node:
+    def as_localized(self, value: object) -> Node:
         if isinstance(value, Mapping):
             return localized(self.tag, {str(code): arguments.text(self.name, said) for code, said in value.items()})
         items = self.old.children if self.old else ()
@@ -104,7 +103,7 @@ class _Encoder:
         texts[self.dump.language] = arguments.text(self.name, value)
         return localized(self.tag, {code: said for code, said in texts.items() if said})
 
-    def _type(self, value: object) -> Node:
+    def as_type(self, value: object) -> Node:
         def parsed(words: object) -> types.TypeDescription:
             said = ", ".join(map(str, words)) if isinstance(words, list | tuple) else arguments.text(self.name, words)
             return resolve_type(self.dump, parse_type(said, "Object" if self.known.name == "Source" else "Ref"))
@@ -121,7 +120,7 @@ class _Encoder:
             description = parsed(value)
         return type_node(self.dump, description, self.tag, depth=2 * len(self.item.steps) + 2)
 
-    def _value(self, value: object) -> Node:
+    def as_value(self, value: object) -> Node:
         entries = self.item.model.type.entries if isinstance(value, str) else ()
         stems = {entry.stem for entry in entries}
         if isinstance(value, str) and len(stems) == 1:
@@ -133,7 +132,7 @@ class _Encoder:
                 value = {"ref": f"{entries[0].target}.{value}"}
         return typed_value(self.item, self.tag, value)
 
-    def _bound(self, value: object) -> Node:
+    def as_bound(self, value: object) -> Node:
         is_plain = isinstance(value, str | int | float)
         return typed_value(self.item, self.tag, {"string": str(value)} if is_plain else value)
 
@@ -145,7 +144,7 @@ class _Encoder:
             raise wrong(self.name, value, ", ".join(f"{kinds.BY_TAG[tag].russian}.…" for tag in self.known.kinds))
         return self.dump.use(item).full_name
 
-    def _reference(self, value: object) -> Node:
+    def as_reference(self, value: object) -> Node:
         return node(self.tag, self._named(value) if value else None)
 
     def _names(self, value: object) -> list[str]:
@@ -161,16 +160,16 @@ class _Encoder:
             name for name in dict.fromkeys([*present, *map(self._named, listed(edits[0]))]) if fold(name) not in gone
         ]
 
-    def _references(self, value: object) -> Node:
+    def as_references(self, value: object) -> Node:
         return node(self.tag, *(typed("xr:Item", "xr:MDObjectRef", name) for name in self._names(value)))
 
-    def _content(self, value: object) -> Node:
+    def as_content(self, value: object) -> Node:
         return node(self.tag, *(node("xr:Object", name) for name in self._names(value)))
 
     def _field(self, value: object) -> str:
         return field_name(self.dump, arguments.text(self.name, value), self.item)
 
-    def _fields(self, value: object) -> Node:
+    def as_fields(self, value: object) -> Node:
         return node(self.tag, *(node("xr:Field", self._field(name)) for name in listed(value)))
 
     def _part(self, value: object, own: kinds.Kind, common: kinds.Kind) -> Node:
@@ -182,13 +181,13 @@ class _Encoder:
             raise wrong(self.name, value, f"….{own.russian}.…, {common.russian}.…")
         return node(self.tag, found.full_name)
 
-    def _form(self, value: object) -> Node:
+    def as_form(self, value: object) -> Node:
         return self._part(value, kinds.FORM, kinds.COMMON_FORM)
 
-    def _template(self, value: object) -> Node:
+    def as_template(self, value: object) -> Node:
         return self._part(value, kinds.TEMPLATE, kinds.COMMON_TEMPLATE)
 
-    def _method(self, value: object) -> Node:
+    def as_method(self, value: object) -> Node:
         name = arguments.text(self.name, value)
         if not name or self.item.kind is kinds.METHOD:
             return node(self.tag, name and identifier(name))
@@ -203,14 +202,14 @@ class _Encoder:
             raise UserError(phrase("editing.module_first", reason=error.message, name=module)) from error
         return node(self.tag, f"{self.dump.use(found).full_name}.{identifier(words[1])}")
 
-    def _group(self, value: object) -> Node:
+    def as_group(self, value: object) -> Node:
         name = arguments.text(self.name, value)
         own = self.dump.lookup(name) or self.dump.lookup(f"CommandGroup.{name}")
         if own and own.kind is kinds.COMMAND_GROUP:
             return node(self.tag, self.dump.use(own).full_name)
-        return self._choice(name)
+        return self.as_choice(name)
 
-    def _picture(self, value: object) -> Node:
+    def as_picture(self, value: object) -> Node:
         if not value:
             return node(self.tag)
         given = record(self.name, value if isinstance(value, Mapping) else {"name": value}, ["name"], ["transparent"])
@@ -220,11 +219,12 @@ class _Encoder:
             name = self.dump.use(f"ОбщаяКартинка.{name_words(name)[-1]}").full_name
         return node(self.tag, node("xr:Ref", name), *transparency(self.name, given.get("transparent", is_standard)))
 
-    def _purposes(self, value: object) -> Node:
-        former = {"PersonalComputer": "PlatformApplication", "MobileDevice": "MobilePlatformApplication"}
-        chosen = [arguments.choice(self.name, former.get(str(one), one), self.known.choices) for one in listed(value)]
+    def as_purposes(self, value: object) -> Node:
+        chosen = [
+            arguments.choice(self.name, FORMER_PURPOSES.get(str(one), one), self.known.choices) for one in listed(value)
+        ]
         if self.dump.version < (2, 9):
-            chosen = [old for old, new in former.items() if new in chosen]
+            chosen = [old for old, new in FORMER_PURPOSES.items() if new in chosen]
         return node(self.tag, *(typed("v8:Value", "app:ApplicationUsePurpose", one) for one in chosen))
 
     def _pairs(self, value: object, example: str) -> Mapping[str, object]:
@@ -232,7 +232,7 @@ class _Encoder:
             raise wrong(self.name, value, example)
         return {str(name): inner for name, inner in value.items()} if isinstance(value, Mapping) else {}
 
-    def _links(self, value: object) -> Node:
+    def as_links(self, value: object) -> Node:
         links = []
         for name, source in self._pairs(value, '{"Отбор.Владелец": "Контрагент"}').items():
             given = record(name, source if isinstance(source, Mapping) else {"field": source}, ["field"], ["change"])
@@ -241,7 +241,7 @@ class _Encoder:
             links.append(node("xr:Link", node("xr:Name", name), path, node("xr:ValueChange", change)))
         return node(self.tag, *links)
 
-    def _parameters(self, value: object) -> Node:
+    def as_parameters(self, value: object) -> Node:
         pairs = self._pairs(value, '{"Отбор.Услуга": false}')
         items = (
             node("app:item", typed_value(self.item, "app:value", pairs[name]), attributes={"name": name})
@@ -249,20 +249,20 @@ class _Encoder:
         )
         return node(self.tag, *items)
 
-    def _link_by_type(self, value: object) -> Node:
+    def as_link_by_type(self, value: object) -> Node:
         if not value:
             return node(self.tag)
         given = record(self.name, value if isinstance(value, Mapping) else {"field": value}, ["field"], ["item"])
         index = arguments.integer(self.name, given.get("item", 0), 0, 50)
         return node(self.tag, node("xr:DataPath", self._field(given["field"])), node("xr:LinkItem", index))
 
-    def _characteristics(self, value: object) -> Node:
+    def as_characteristics(self, value: object) -> Node:
         return node(self.tag, *(self._characteristic(one) for one in listed(value)))
 
     def _characteristic(self, value: object) -> Node:
-        given = record(self.name, value, ("Types", "Values"), _TYPE_FIELDS + _VALUE_FIELDS)
+        given = record(self.name, value, ("Types", "Values"), CHARACTERISTIC_TYPE_FIELDS + CHARACTERISTIC_VALUE_FIELDS)
         sides = []
-        for side, names in (("Types", _TYPE_FIELDS), ("Values", _VALUE_FIELDS)):
+        for side, names in (("Types", CHARACTERISTIC_TYPE_FIELDS), ("Values", CHARACTERISTIC_VALUE_FIELDS)):
             table = self.dump.use(arguments.text(side, given[side]))
             made = Node(f"xr:Characteristic{side}", {"from": table.full_name})
             for name in names:
@@ -272,12 +272,12 @@ class _Encoder:
                     made.children.append(node(f"xr:{name}", 0))
                 elif given.get(name):
                     made.children.append(node(f"xr:{name}", field_name(self.dump, str(given[name]), table)))
-                elif self.dump.version >= _CHARACTERISTIC_FIELD_SINCE.get(name, ()):
+                elif self.dump.version >= CHARACTERISTIC_FIELD_SINCE.get(name, ()):
                     made.children.append(node(f"xr:{name}", -1))
             sides.append(made)
         return node("xr:Characteristic", *sides)
 
-    def _standard_attributes(self, value: object) -> Node:
+    def as_standard_attributes(self, value: object) -> Node:
         """The platform describes either all the standard attributes of an object or none."""
         order = STANDARD_ATTRIBUTE_ORDER[self.item.kind.english]
         if self.item.text("RegisterType") == "Turnovers":
@@ -304,3 +304,30 @@ class _Encoder:
                 value = values.get(known.name, known.default)
                 made.children.append(encode(self.item, known, value, before, f"xr:{known.name}"))
         return made
+
+
+_ENCODERS: Mapping[Holds, Callable[[_Encoder, object], Node]] = {
+    "flag": _Encoder.as_flag,
+    "integer": _Encoder.as_integer,
+    "text": _Encoder.as_text,
+    "localized": _Encoder.as_localized,
+    "choice": _Encoder.as_choice,
+    "type": _Encoder.as_type,
+    "value": _Encoder.as_value,
+    "bound": _Encoder.as_bound,
+    "reference": _Encoder.as_reference,
+    "references": _Encoder.as_references,
+    "fields": _Encoder.as_fields,
+    "form": _Encoder.as_form,
+    "template": _Encoder.as_template,
+    "method": _Encoder.as_method,
+    "group": _Encoder.as_group,
+    "picture": _Encoder.as_picture,
+    "links": _Encoder.as_links,
+    "parameters": _Encoder.as_parameters,
+    "link_by_type": _Encoder.as_link_by_type,
+    "standard_attributes": _Encoder.as_standard_attributes,
+    "characteristics": _Encoder.as_characteristics,
+    "purposes": _Encoder.as_purposes,
+    "content": _Encoder.as_content,
+}

@@ -14,8 +14,9 @@ from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.forms import Form, FormAttribute, FormCommand, FormItem
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import EXTENDABLE_LISTS
 
-_LISTS = ("RegisterRecords", "Content", "BasedOn", "RegisteredDocuments")
+_LISTS = (*EXTENDABLE_LISTS, "RegisteredDocuments")
 _NAME = re.compile(r' name="([^"]+)" id=')
 _FIRST_OWN_ID = 1_000_000
 

@@ -16,7 +16,6 @@ Chain = Sequence[tuple[Kind, str]]
 """An object and the parts that lead into it. It is empty for a configuration's root."""
 
 DIGEST_SIZE = 6
-TOP_KINDS = (*kinds.ROOT_KINDS, kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT)
 ANY = "*"
 """In place of an object or a member, for the defaults of a role."""
 MOVEMENTS = ("движения", "registerrecords")
@@ -27,19 +26,18 @@ KIND_OF_COLLECTION = {
 KIND_OF_COLLECTION |= dict.fromkeys(("библиотекакартинок", "picturelib"), "commonpicture")
 KIND_OF_COLLECTION |= dict.fromkeys(("цветастиля", "шрифтыстиля", "stylecolors", "stylefonts"), "styleitem")
 
-KIND_OF_WORD = {fold(word): fold(kind.english) for kind in TOP_KINDS for word in (kind.english, kind.russian)}
+KIND_OF_WORD = {fold(word): fold(kind.english) for kind in kinds.TOP_KINDS for word in (kind.english, kind.russian)}
 KIND_OF_WORD |= KIND_OF_COLLECTION
 """By any word that may stand before an object's name: ``Справочник``, ``Справочники``."""
 
 KIND_OF_TYPE = {
     fold(spelling): fold(kind.english)
-    for kind in TOP_KINDS
+    for kind in kinds.TOP_KINDS
     for name in (types.TypeName(kind.english + category) for category in kind.categories)
     for spelling in (name.english, name.russian)
 }
 
 _HASHER = blake2b(digest_size=DIGEST_SIZE)
-_ONLY_MODULES = (kinds.MODULE, kinds.FORM_MODULE, kinds.COMMAND_MODULE)
 
 
 @lru_cache(maxsize=2**14)
@@ -55,7 +53,7 @@ def object_key(chain: Chain) -> str:
 
 
 def module_key(chain: Chain, module: ModuleKind) -> str:
-    return object_key(chain) if module in _ONLY_MODULES else f"{object_key(chain)}.{fold(module.english)}"
+    return object_key(chain) if module in kinds.SOLE_MODULES else f"{object_key(chain)}.{fold(module.english)}"
 
 
 def title(chain: Chain) -> str:
@@ -67,7 +65,7 @@ def module_title(chain: Chain, module: ModuleKind) -> str:
         return module.russian
     if chain[0][0] is kinds.COMMON_MODULE:
         return chain[0][1]
-    return title(chain) if module in _ONLY_MODULES else f"{title(chain)}.{module.russian}"
+    return title(chain) if module in kinds.SOLE_MODULES else f"{title(chain)}.{module.russian}"
 
 
 def owner_of(key: str) -> str:
@@ -106,7 +104,7 @@ def module_named(qualifier: str) -> str | None:
     if kind and len(rest) == 1:
         return f"{kind}.{rest[0]}" if kind == "commonmodule" else manager_module(f"{kind}.{rest[0]}")
     if kind and len(rest) == 2 and (module := kinds.find_module(rest[1])):
-        return f"{kind}.{rest[0]}" + ("" if module in _ONLY_MODULES else f".{fold(module.english)}")
+        return f"{kind}.{rest[0]}" + ("" if module in kinds.SOLE_MODULES else f".{fold(module.english)}")
     return None
 
 

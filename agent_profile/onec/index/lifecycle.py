@@ -12,24 +12,12 @@ from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.events import EVENT_NAMES
+from agent_profile.onec.schema.forms.events import EVENTS
 
 Action = Literal["write", "post", "unpost", "delete"]
 
-_RUSSIAN = {
-    "FillCheckProcessing": "ОбработкаПроверкиЗаполнения",
-    "BeforeWrite": "ПередЗаписью",
-    "OnSetNewNumber": "ПриУстановкеНовогоНомера",
-    "OnSetNewCode": "ПриУстановкеНовогоКода",
-    "OnWrite": "ПриЗаписи",
-    "Posting": "ОбработкаПроведения",
-    "UndoPosting": "ОбработкаУдаленияПроведения",
-    "BeforeDelete": "ПередУдалением",
-    "FillCheckProcessingAtServer": "ОбработкаПроверкиЗаполненияНаСервере",
-    "BeforeWriteAtServer": "ПередЗаписьюНаСервере",
-    "OnWriteAtServer": "ПриЗаписиНаСервере",
-    "AfterWriteAtServer": "ПослеЗаписиНаСервере",
-    "AfterWrite": "ПослеЗаписи",
-}
+_RUSSIAN = {**EVENT_NAMES, **{name: event.russian for name, event in EVENTS["Form"].items()}}
 _CATEGORIES = {
     kinds.OBJECT_MODULE: "Object",
     kinds.RECORD_SET_MODULE: "RecordSet",

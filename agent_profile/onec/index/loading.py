@@ -223,7 +223,7 @@ def _promised(tree: Tree, layout: Layout, record: Record, descriptor: str) -> li
     else:
         folder = descriptor[:-4].split("/") if tree.format == "designer" else descriptor.split("/")[:-1]
     promised = [layout.descriptor(child.kind.folder, child.name) for child in record.children if type(child) is Listed]
-    is_form = record.kind in (kinds.FORM, kinds.COMMON_FORM) and record.properties.get("FormType") == "Managed"
+    is_form = record.kind in kinds.FORM_KINDS and record.properties.get("FormType") == "Managed"
     if tree.kind == "main" and (is_form or record.kind is kinds.ROLE):
         promised.append((*layout.content, layout.form if is_form else layout.rights))
     return ["/".join((*folder, *parts)) for parts in promised]

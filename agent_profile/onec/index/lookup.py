@@ -17,7 +17,6 @@ MOST_CHOICES = 8
 LONGEST_NAME = 1000
 
 _IN_FILE = re.compile(r"(.+\.bsl):(?:(\d{1,9})|(\w+))", re.IGNORECASE)
-_SOLE_MODULES = (kinds.MODULE, kinds.FORM_MODULE, kinds.COMMAND_MODULE)
 _KIND_OF_WORD = keys.KIND_OF_WORD | keys.KIND_OF_TYPE
 
 
@@ -133,7 +132,7 @@ def _matching(reader: Reader, words: list[str]) -> list[Entry]:
     key = keys.digest(name)
     if not qualifier:
         return reader.entries("s.key = ?", key)
-    if len(qualifier) % 2 and len(qualifier) > 2 and kinds.find_module(qualifier[-1]) in _SOLE_MODULES:
+    if len(qualifier) % 2 and len(qualifier) > 2 and kinds.find_module(qualifier[-1]) in kinds.SOLE_MODULES:
         # Either the platform's name of a module, Документ.X.Форма.Y.Форма, or the kind of a part, Документ.X.Форма.Y.
         return _within(reader, qualifier, key) or _within(reader, qualifier[:-1], key)
     return _within(reader, qualifier, key)

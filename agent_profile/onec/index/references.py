@@ -12,7 +12,6 @@ from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.store import SYMBOL_BITS
 from agent_profile.onec.schema import kinds
 
-_FIELD_KINDS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION)
 _WRITING = (How.MOVEMENTS.label, How.WRITE.label, How.RECORD_SET.label)
 
 
@@ -38,7 +37,7 @@ def uses_of(reader: Reader, entries: list[Entry]) -> list[Site]:
         own = {declared.file for declared in entries if declared.path.rpartition("/")[2] != "Configuration.mdo"}
         sites = [site for site in sites if site.file not in own or site.how != How.PROPERTY.label]
         return sites + _movements(reader, entry, owner) + _calls_into(reader, entry, owner)
-    if kinds.find(entry.place.split(".")[-2]) in _FIELD_KINDS:
+    if kinds.find(entry.place.split(".")[-2]) in kinds.FIELD_KINDS:
         namesakes = reader.entries("s.key = ? AND s.kind != ?", keys.digest(fold(entry.name)), Kind.FORM_MEMBER)
         is_unique = all(other.owner == entry.owner for other in namesakes if other.kind != Kind.METHOD)
         sites += FieldUses(reader, owner, member).find(everywhere=is_unique)

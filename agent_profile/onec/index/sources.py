@@ -8,8 +8,8 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from agent_profile.host.paths import fold
 from agent_profile.onec.index.keys import Chain
+from agent_profile.onec.metadata.discovery import EXTERNAL_ROOTS
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import ModuleKind
 
@@ -44,10 +44,7 @@ _CONTENT = {
     "flowchart.xml": Role.ROUTE_MAP,
     "flowchart.scheme": Role.ROUTE_MAP,
 }
-_TOP_FOLDERS = {fold(kind.folder): kind for kind in kinds.ROOT_KINDS}
-_INNER_FOLDERS = {fold(kind.folder): kind for kind in kinds.FOLDER_KINDS}
 _NO_CONTENT = frozenset({"commonpictures", "xdtopackages", "wsreferences", "styles", "scheduledjobs"})
-_EXTERNALS = {"processor": kinds.EXTERNAL_DATA_PROCESSOR, "report": kinds.EXTERNAL_REPORT}
 
 Stamp = tuple[int, int]
 """Time of the last change, and size."""
@@ -76,7 +73,7 @@ class Tree:
 
     @property
     def is_external(self) -> bool:
-        return self.kind in _EXTERNALS
+        return self.kind in EXTERNAL_ROOTS
 
 
 @dataclass(frozen=True)
@@ -99,11 +96,11 @@ class Job(NamedTuple):
 
 def classify(tree: Tree, path: str) -> Source | None:
     """What the file at an absolute path is. The path alone decides."""
-    chain = [(_EXTERNALS[tree.kind], tree.folder.rpartition("/")[2])] if tree.is_external else []
+    chain = [(EXTERNAL_ROOTS[tree.kind], tree.folder.rpartition("/")[2])] if tree.is_external else []
     if path == tree.descriptor:
         return Source(Role.DESCRIPTOR, chain)
     parts = path[len(tree.folder) + 1 :].split("/")
-    while len(parts) > 1 and (kind := (_INNER_FOLDERS if chain else _TOP_FOLDERS).get(parts[0].lower())):
+    while len(parts) > 1 and (kind := (kinds.INNER_FOLDERS if chain else kinds.TOP_FOLDERS).get(parts[0].lower())):
         if len(parts) == 2:
             return Source(Role.DESCRIPTOR, [*chain, (kind, parts[1][:-4])]) if tree.format == "designer" else None
         chain.append((kind, parts[1]))
@@ -132,7 +129,7 @@ class Walk:
             return self.found
         for entry in _entries(self.tree.folder, self.tree):
             key, path = entry.name.lower(), f"{self.tree.folder}/{entry.name}"
-            if key in _TOP_FOLDERS:
+            if key in kinds.TOP_FOLDERS:
                 self._collection(path, key)
             elif key == ("ext" if self.is_designer else "configuration"):
                 self._content(path)
@@ -165,7 +162,7 @@ class Walk:
     def _object(self, folder: str) -> None:
         for entry in _entries(folder, self.tree):
             key = entry.name.lower()
-            if key in _INNER_FOLDERS:
+            if key in kinds.INNER_FOLDERS:
                 self._collection(f"{folder}/{entry.name}", key)
             elif self.is_designer:
                 if key == "ext":
@@ -185,7 +182,7 @@ class Walk:
 def object_of(tree: Tree, path: str) -> tuple[str, str] | None:
     """The collection's folder and the name of the top-level object that a path lies in."""
     parts = path[len(tree.folder) + 1 :].split("/")
-    if tree.is_external or len(parts) < 2 or parts[0].lower() not in _TOP_FOLDERS:
+    if tree.is_external or len(parts) < 2 or parts[0].lower() not in kinds.TOP_FOLDERS:
         return None
     return parts[0], parts[1][:-4] if parts[1].lower().endswith(".xml") else parts[1]
 
@@ -197,7 +194,7 @@ def may_matter(tree: Tree, path: str) -> bool:
     if not path.startswith(f"{tree.folder}/"):
         return False
     first = path[len(tree.folder) + 1 :].partition("/")[0].lower()
-    return tree.is_external or first in _TOP_FOLDERS or first in ("ext", "configuration")
+    return tree.is_external or first in kinds.TOP_FOLDERS or first in ("ext", "configuration")
 
 
 def _leads_out(path: str, tree: Tree) -> bool:

@@ -10,7 +10,7 @@ from agent_profile.onec.schema import kinds
 
 _KINDS = keys.KIND_OF_WORD | keys.KIND_OF_TYPE
 _PART_KINDS = frozenset(
-    word.lower() for kind in kinds.ALL_KINDS if kind not in keys.TOP_KINDS for word in (kind.english, kind.russian)
+    word.lower() for kind in kinds.ALL_KINDS if kind not in kinds.TOP_KINDS for word in (kind.english, kind.russian)
 ) | {"подсистема", "subsystem"}
 
 

@@ -179,9 +179,9 @@ class DataPaths:
             self._declared(last, word)
             or (self._declared(last, self._prefix + word) if self._prefix else None)
             or self._standard(last, word)
+            or self._list_field(last, word, [*selected, *(last.attribute.list_fields if last.attribute else ())])
             or self._built_in(last, word)
             or self._derived(last, word)
-            or self._list_field(last, word, [*selected, *(last.attribute.list_fields if last.attribute else ())])
             or self._common_attribute(last, word)
         )
         if found:
@@ -227,7 +227,7 @@ class DataPaths:
     def _register_records(self, records: Segment, word: str) -> Segment | None:
         """Registers of two kinds may share a name, so those that the document writes come first."""
         written = records.owner.references("RegisterRecords") if records.owner else ()
-        found = (self._scope.get(kind, word) for kind in kinds.ROOT_KINDS if kind.is_register)
+        found = (self._scope.get(kind, word) for kind in kinds.REGISTER_KINDS)
         register = min(filter(None, found), key=lambda register: register.full_name not in written, default=None)
         if register is None:
             return None
@@ -293,9 +293,11 @@ class DataPaths:
         return self._of_part(common) if common and is_used else None
 
     def _possible(self, last: Segment, word: str) -> tuple[MetaObject, ...]:
-        holders = map(self._holder_of_entry, self._scope.expand(last.type).entries)
+        descriptions = [last.type, *(part.type for part in last.possible)]
+        entries = (entry for description in descriptions for entry in self._scope.expand(description).entries)
+        holders = [*map(self._holder_of_entry, entries), *last.possible]
         parts = (part for holder in holders if holder and (part := holder.field(word)))
-        return (*parts, *(part for section in last.possible if (part := section.field(word))))
+        return tuple(dict.fromkeys(parts))
 
     def _columns(self, last: Segment) -> tuple[FormAttribute, ...]:
         root = self._attributes.get(fold(last.place[0]))

@@ -8,22 +8,10 @@ from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.records import FREE_TEXT, Listed, Mention, Predefined, Record, Value, is_full_name
 from agent_profile.onec.metadata.xmlfile import LOCAL_NAMES, Element, every, first, integer, line, local, text, text_of
 from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.properties import TYPED_PROPERTIES
+from agent_profile.onec.schema.type_spellings import STEM_BY_SPELLING
 from agent_profile.onec.schema.types import TypeDescription, TypeName
 
-_STEMS = {
-    "string": "String",
-    "decimal": "Number",
-    "dateTime": "Date",
-    "boolean": "Boolean",
-    "base64Binary": "BinaryData",
-    "AnyIBRef": "AnyRef",
-    "ValueListType": "ValueList",
-    "SettingsComposer": "DataCompositionSettingsComposer",
-    "Filter": "DataCompositionFilter",
-    "Field": "DataCompositionField",
-    "FlowchartContextType": "GraphicalSchema",
-}
-_TYPED = frozenset({"Type", "Source", "CommandParameterType"})
 # Long blocks that only tune how standard attributes look, or what a mobile application may do.
 _SKIPPED = frozenset({"StandardAttributes", "StandardTabularSections", "UsedMobileApplicationFunctionalities"})
 
@@ -88,7 +76,7 @@ def read_multilingual(element: Element | None) -> str:
 def _type_name(qualified: str) -> TypeName:
     # The prefix is ignored: the platform writes one namespace as cfg:, d4p1: or d5p1:.
     stem, _, name = qualified.rpartition(":")[2].partition(".")
-    return TypeName(_STEMS.get(stem, stem), name)
+    return TypeName(STEM_BY_SPELLING.get(stem, stem), name)
 
 
 def _record(element: Element, format_version: str = "") -> Record:
@@ -128,7 +116,7 @@ def _properties(section: Element, mentions: list[Mention]) -> dict[str, Value]:
     for element in section:
         if len(element):
             name = LOCAL_NAMES[element.tag]
-            if name in _TYPED:
+            if name in TYPED_PROPERTIES:
                 properties[name] = read_type(element, mentions, name)
             elif name not in _SKIPPED and (value := _value(element, name, mentions)):
                 properties[name] = value

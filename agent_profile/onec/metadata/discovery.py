@@ -17,14 +17,14 @@ EXTERNAL_CONTAINERS: dict[kinds.Kind, ContainerKind] = {
     kinds.EXTERNAL_DATA_PROCESSOR: "processor",
     kinds.EXTERNAL_REPORT: "report",
 }
-EXTERNAL_ROOTS = {kind: root for root, kind in EXTERNAL_CONTAINERS.items()}
+EXTERNAL_ROOTS: dict[str, kinds.Kind] = {kind: root for root, kind in EXTERNAL_CONTAINERS.items()}
 
 MAX_DEPTH = 8
 MAX_VISITS = 3000  # Folders listed and files looked into.
 
-_NEVER_SOURCES = frozenset({"node_modules", "oscript_modules", "__pycache__", "site-packages", "venv", "build"})
-_KIND_FOLDERS = {kind.folder.lower(): kind for kind in kinds.ROOT_KINDS}
-ROOT_ENTRIES = frozenset({*_KIND_FOLDERS, "ext", "configuration", "configuration.xml", "configdumpinfo.xml"})
+TOOL_FOLDERS = frozenset({"node_modules", "oscript_modules", "__pycache__", "site-packages", "venv"})
+_NEVER_SOURCES = TOOL_FOLDERS | {"build"}
+ROOT_ENTRIES = frozenset({*kinds.TOP_FOLDERS, "ext", "configuration", "configuration.xml", "configdumpinfo.xml"})
 _EDT_EXTERNALS = {root.folder.lower(): kind for root, kind in EXTERNAL_CONTAINERS.items()}
 _DESCRIPTOR = re.compile(rb"<MetaDataObject[^>]*>\s*<(\w+)")
 _EXTENSION = re.compile(rb"<ConfigurationExtensionPurpose|<[oO]bjectBelonging>\s*Adopted")
@@ -151,11 +151,11 @@ class _Search:
         if has_root and (site := self._configuration(folder, root_name)):
             return site
         # A partial dump, or one whose root is lost or ruined.
-        for name in [name for key, name in entries.items() if key in _KIND_FOLDERS][:5]:
+        for name in [name for key, name in entries.items() if key in kinds.TOP_FOLDERS][:5]:
             self._watch(folder / name)
             sample = next((file for file in self.files.listing(folder / name).values() if file.endswith(".xml")), None)
             head = (self._head(folder / name / sample, 16384) if sample else None) or b""
-            if (match := _DESCRIPTOR.search(head)) and match[1].decode() == _KIND_FOLDERS[name.lower()].english:
+            if (match := _DESCRIPTOR.search(head)) and match[1].decode() == kinds.TOP_FOLDERS[name.lower()].english:
                 kind: ContainerKind = "extension" if _EXTENSION.search(head) else "main"
                 return Site(kind, "designer", folder, folder / root_name)
         return None

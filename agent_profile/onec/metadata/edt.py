@@ -10,6 +10,7 @@ from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, 
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.edt_defaults import omitted_properties
 from agent_profile.onec.schema.kinds import Kind
+from agent_profile.onec.schema.properties import FORMER_PURPOSES, TYPED_PROPERTIES
 from agent_profile.onec.schema.types import TypeDescription, TypeName
 
 _CHILDREN = {kind.plural.lower(): kind for kind in kinds.ALL_KINDS} | {"tablefields": kinds.FIELD}
@@ -20,9 +21,7 @@ _RENAMED = {
     "xdtoReturningValueType": "XDTOReturningValueType",
     "urlExternalDataStorage": "URLExternalDataStorage",
 }
-_PURPOSES = {"PersonalComputer": "PlatformApplication", "MobileDevice": "MobilePlatformApplication"}
 _PARTS = {"mdObject": "Metadata", "picture": "Ref"}
-_TYPED = frozenset({"Type", "Source", "CommandParameterType"})
 # EDT repeats the element for each item, so a list of one looks like a plain value.
 _LISTS = frozenset(
     [
@@ -141,7 +140,7 @@ def _record(element: Element, kind: Kind, owner: Kind | None) -> Record:
 
 def _property(holder: Element, kind: Kind, name: str, parts: list[Element], mentions: list[Mention]) -> Value:
     part = parts[0]
-    if name in _TYPED and len(part):
+    if name in TYPED_PROPERTIES and len(part):
         return read_type(part, mentions, name)
     if name in FREE_TEXT and not len(part):
         return text(part)
@@ -150,7 +149,7 @@ def _property(holder: Element, kind: Kind, name: str, parts: list[Element], ment
     if name.endswith("CompatibilityMode") and text(part)[:1].isdigit():
         return "Version" + text(part).replace(".", "_")
     if name == "UsePurposes":
-        return tuple(_PURPOSES.get(text(item), text(item)) for item in parts)
+        return tuple(FORMER_PURPOSES.get(text(item), text(item)) for item in parts)
     if name.startswith("XDTO") and first(part, "nsUri") is not None:
         return ("xs:" if text_of(part, "nsUri").endswith("/XMLSchema") else "") + text_of(part, "name")
     if name in _LISTS or len(parts) > 1 or (name == "Use" and kind is kinds.FUNCTIONAL_OPTIONS_PARAMETER):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from agent_profile.host.paths import fold
+from agent_profile.onec.schema.forms.elements import COMPANIONS
 from agent_profile.onec.schema.types import TypeDescription
 
 
@@ -62,7 +63,7 @@ class FormItem(NamedTuple):
     @property
     def is_auxiliary(self) -> bool:
         """Whether the platform adds it to its parent by itself."""
-        return self.kind in ("ContextMenu", "ExtendedTooltip", "AutoCommandBar") or self.kind.endswith("Addition")
+        return self.kind in COMPANIONS
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,9 +18,6 @@ from agent_profile.onec.schema.kinds import Kind, ModuleKind
 if TYPE_CHECKING:
     from agent_profile.onec.metadata.containers import Container
 
-_TOP_FOLDERS = {fold(kind.folder): kind for kind in kinds.ROOT_KINDS}
-_INNER_FOLDERS = {fold(kind.folder): kind for kind in kinds.FOLDER_KINDS}
-
 
 @dataclass(frozen=True)
 class Location:
@@ -40,7 +37,7 @@ class Location:
 
     @property
     def form(self) -> MetaObject | None:
-        return self.object if self.object.kind in (kinds.FORM, kinds.COMMON_FORM) else None
+        return self.object if self.object.kind in kinds.FORM_KINDS else None
 
     @property
     def name(self) -> str:
@@ -56,14 +53,14 @@ def parse_path(
     source_format: Format, parts: Sequence[str], root: Kind = kinds.CONFIGURATION
 ) -> tuple[tuple[tuple[Kind, str], ...], ModuleKind | None]:
     """The objects that a path below a container's folder leads through, and the module that it ends in."""
-    folders = _TOP_FOLDERS if root is kinds.CONFIGURATION else _INNER_FOLDERS
+    folders = kinds.TOP_FOLDERS if root is kinds.CONFIGURATION else kinds.INNER_FOLDERS
     if source_format == "edt" and root is kinds.CONFIGURATION and parts and fold(parts[0]) == "configuration":
         parts = parts[1:]
     chain = []
     while len(parts) > 1 and (kind := folders.get(fold(parts[0]))):
         name = parts[1][:-4] if parts[1].lower().endswith(".xml") else parts[1]
         chain.append((kind, unicodedata.normalize("NFC", name)))
-        parts, folders = parts[2:], _INNER_FOLDERS
+        parts, folders = parts[2:], kinds.INNER_FOLDERS
     rest = "/".join(parts).lower()
     layout, holder = LAYOUTS[source_format], chain[-1][0] if chain else root
     return tuple(chain), next((one for one in holder.modules if rest == "/".join(layout.module(one)).lower()), None)

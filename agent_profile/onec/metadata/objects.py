@@ -16,6 +16,7 @@ from agent_profile.onec.metadata.xmlfile import integer
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.generated_types import Steps
 from agent_profile.onec.schema.kinds import Kind, ModuleKind
+from agent_profile.onec.schema.properties import TYPED_PROPERTIES
 from agent_profile.onec.schema.types import TypeDescription
 
 if TYPE_CHECKING:
@@ -184,7 +185,7 @@ class MetaObject:
         """Of an attribute or a constant, the source of a subscription, or the parameter of a command."""
         found = TypeDescription()
         for layer in (self, *self.adoptions):
-            for name in ("Type", "Source", "CommandParameterType"):
+            for name in TYPED_PROPERTIES:
                 if isinstance(value := layer.properties.get(name), TypeDescription):
                     # Designer writes ЛюбаяСсылка in an adopted copy of any composite type; that adds nothing to it.
                     is_stand_in = [one.stem for one in value.entries] == ["AnyRef"] and name not in layer.states
@@ -336,11 +337,11 @@ class MetaObject:
     def body_path(self) -> Path | None:
         """The file with the content of a form, a role or a template."""
         layout = self.container.layout
-        if self.kind in (kinds.FORM, kinds.COMMON_FORM):
+        if self.kind in kinds.FORM_KINDS:
             return self._file(layout.form)
         if self.kind is kinds.ROLE:
             return self._file(layout.rights)
-        if self.kind in (kinds.TEMPLATE, kinds.COMMON_TEMPLATE):
+        if self.kind in kinds.TEMPLATE_KINDS:
             holder = self._file("Template").parent
             names = self.container.files.listing(holder)
             return next((holder / name for key, name in names.items() if key.startswith("template.")), None)
@@ -349,7 +350,7 @@ class MetaObject:
     @property
     def form(self) -> Form | None:
         """None for an ordinary form, whose content is binary, and for a missing or broken file."""
-        if self.kind not in (kinds.FORM, kinds.COMMON_FORM):
+        if self.kind not in kinds.FORM_KINDS:
             return None
         path = self._file(self.container.layout.form)
         required = not self.container.files.exists(path) and self.complete and self.text("FormType") != "Ordinary"

@@ -58,7 +58,7 @@ class Scope:
         return tuple(found.values())
 
     def objects(self, kind: Kind | str | None = None) -> Iterator[MetaObject]:
-        for one in [kind] if kind else [*kinds.ROOT_KINDS, kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT]:
+        for one in [kind] if kind else kinds.TOP_KINDS:
             stacks: dict[str, list[MetaObject]] = {}
             for container in self.containers:
                 for found in container.objects(one):
@@ -87,7 +87,7 @@ class Scope:
             return [parts[similar] for similar in closest(word, parts, limit)]
         kind, word = (_kind_of(rest[0]), rest[1]) if len(rest) > 1 else (None, "".join(rest))
         holders: dict[str, list[str]] = {}
-        for one in (*kinds.ROOT_KINDS, kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT):
+        for one in kinds.TOP_KINDS:
             for known in self.names(one):
                 holders.setdefault(known, []).append(f"{one.russian}.{known}")
         exact = [full for known, fulls in holders.items() if fold(known) == fold(word) for full in fulls]

@@ -47,7 +47,6 @@ _PART_LISTS = {
     kinds.DIMENSION_TABLE: "dimension_tables",
     kinds.CHANNEL: "channels",
 }
-_LISTED_KINDS = (*kinds.ROOT_KINDS, kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT)
 
 
 def list_name(kind: kinds.Kind) -> str:
@@ -103,7 +102,7 @@ class Summary:
             raise UserError(phrase("meta.no_kind", kind=first))
         mask = fold((mask or "*") if kind else pattern).replace("[", "[[]")
         found: dict[str, Data] = {}
-        for one in [kind] if kind else _LISTED_KINDS:
+        for one in [kind] if kind else kinds.TOP_KINDS:
             for container in self._containers():
                 for name in filter(lambda name: fnmatchcase(fold(name), mask), container.names(one)):
                     full_name = self._name(f"{one.english}.{name}")
@@ -141,9 +140,9 @@ class Summary:
             data["recorders"] = [self._name(document.full_name) for document in scope.recorders(subject)]
         data["layouts"] = [self._form(form, layer) for layer in subject.layers if (form := layer.form)]
         data["rights"] = [self._rights(rights, layer) for layer in subject.layers if (rights := layer.rights)]
-        if subject.kind in (kinds.TEMPLATE, kinds.COMMON_TEMPLATE) and (body := subject.body_path):
+        if subject.kind in kinds.TEMPLATE_KINDS and (body := subject.body_path):
             data["content_path"] = self._shown(body)
-        own = subject.kind in (kinds.TEMPLATE, kinds.COMMON_TEMPLATE)
+        own = subject.kind in kinds.TEMPLATE_KINDS
         templates = subject.layers if own else [layer for one in subject.templates for layer in one.layers]
         data["schemas"] = [schema for template in templates if (schema := self._schema(template))]
         return data

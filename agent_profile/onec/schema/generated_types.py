@@ -1,6 +1,7 @@
 """The types that the platform generates for an object or a tabular section."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
@@ -38,3 +39,28 @@ def generated_types(steps: Steps, version: tuple[int, ...]) -> dict[str, str]:
     if version < (2, 9):
         categories = [category for category in categories if category != "ValueKey"]
     return {category: f"{_STEMS.get(category, stem + category)}.{suffix}" for category in categories}
+
+
+def kinds_of_type(stem: str) -> tuple[Kind, ...]:
+    """The kinds of the names that follow a generated type's stem: two after ``CatalogTabularSectionRow``."""
+    return _kinds_by_stem().get(stem, ())
+
+
+@cache
+def _kinds_by_stem() -> dict[str, tuple[Kind, ...]]:
+    source = kinds.EXTERNAL_DATA_SOURCE
+    inner = {
+        "ExternalDataSourceTable": (source, kinds.TABLE),
+        "ExternalDataSourceCube": (source, kinds.CUBE),
+        "ExternalDataSourceCubeDimensionTable": (source, kinds.CUBE, kinds.DIMENSION_TABLE),
+        "Recalculation": (kinds.CALCULATION_REGISTER, kinds.RECALCULATION),
+        "IntegrationServiceChannel": (kinds.INTEGRATION_SERVICE, kinds.CHANNEL),
+    }
+    categories = (*kinds.CATALOG.categories, *kinds.INFORMATION_REGISTER.categories, "DimensionTablesManager")
+    found = {stem + category: named for stem, named in inner.items() for category in categories}
+    for kind in kinds.TOP_KINDS:
+        for category in _CATEGORIES.get(kind, kind.categories):
+            found[_STEMS.get(category, kind.english + category)] = (kind,)
+        for category in _CATEGORIES[kinds.TABULAR_SECTION]:
+            found[kind.english + category] = (kind, kinds.TABULAR_SECTION)
+    return found

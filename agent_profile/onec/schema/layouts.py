@@ -157,6 +157,24 @@ _STANDARD_DEFAULTS = {
     **dict.fromkeys(("Description", "Date", "Period"), "FillChecking=ShowError"),
 }
 
+CHARACTERISTIC_TYPE_FIELDS = (
+    "KeyField",
+    "TypesFilterField",
+    "TypesFilterValue",
+    "DataPathField",
+    "MultipleValuesUseField",
+)
+CHARACTERISTIC_VALUE_FIELDS = (
+    "ObjectField",
+    "TypeField",
+    "ValueField",
+    "MultipleValuesKeyField",
+    "MultipleValuesOrderField",
+)
+CHARACTERISTIC_FIELD_SINCE = {"DataPathField": (2, 12), "MultipleValuesUseField": (2, 14)} | dict.fromkeys(
+    CHARACTERISTIC_VALUE_FIELDS[3:], (2, 14)
+)
+
 Layout = Mapping[str, Property]
 
 

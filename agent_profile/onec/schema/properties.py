@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from agent_profile.onec.schema.kinds import CHART_KINDS, REGISTER_KINDS
+
 Holds = Literal[
     "flag", "integer", "text", "localized", "choice", "type", "value", "bound", "reference", "references", "fields",
     "form", "template", "method", "group", "picture", "links", "parameters", "link_by_type", "standard_attributes",
@@ -52,8 +54,8 @@ _AUTO = f"Auto:Авто {_USE}"
 _LENGTH = "Variable:Переменная Fixed:Фиксированная"
 _STRING_OR_NUMBER = "String:Строка Number:Число"
 _PERIODS = "Nonperiodical:Непериодический Year:Год Quarter:Квартал Month:Месяц Day:День"
-_CHARTS = ("ChartOfCharacteristicTypes", "ChartOfAccounts", "ChartOfCalculationTypes")
-_REGISTERS = ("InformationRegister", "AccumulationRegister", "AccountingRegister", "CalculationRegister")
+_CHARTS = tuple(kind.english for kind in CHART_KINDS)
+_REGISTERS = tuple(kind.english for kind in REGISTER_KINDS)
 _WITH_OBJECTS = ("Catalog", "Document", *_CHARTS, "ExchangePlan", "BusinessProcess", "Task")
 
 # A key with a slash tells apart two properties that share their XML name.
@@ -239,3 +241,7 @@ _ALL = [
 ]  # fmt: skip
 
 PROPERTIES: Mapping[str, Property] = {known.name: known for known in _ALL} | _HOMONYMS
+TYPED_PROPERTIES = tuple(known.name for known in _ALL if known.holds == "type")
+FORMER_PURPOSES = {"PersonalComputer": "PlatformApplication", "MobileDevice": "MobilePlatformApplication"}
+"""What EDT, and Designer before format 2.9, write in ``UsePurposes``."""
+VALUE_CHANGES = {"Clear": "Очищать", "DontChange": "НеИзменять"}

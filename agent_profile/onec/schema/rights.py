@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.properties import Property
+
 _NAMES = """Read:Чтение Insert:Добавление Update:Изменение Delete:Удаление View:Просмотр Edit:Редактирование
     Posting:Проведение UndoPosting:ОтменаПроведения InputByString:ВводПоСтроке Use:Использование Get:Получение
     Set:Установка TotalsControl:УправлениеИтогами Start:Старт Execute:Выполнение
@@ -117,3 +120,13 @@ PRESETS: Mapping[str, Sequence[str]] = {
         InteractiveUndoPosting InteractiveChangeOfPosted Start InteractiveStart Execute InteractiveExecute
         InteractiveActivate""".split(),
 }
+
+RESTRICTABLE_RIGHTS = ("Read", "Insert", "Update", "Delete")
+# A right on a service itself is accepted and does nothing: the platform checks its methods.
+SERVICE_KINDS = (kinds.HTTP_SERVICE, kinds.URL_TEMPLATE, kinds.WEB_SERVICE, kinds.INTEGRATION_SERVICE)
+
+ROLE_FLAGS = (
+    Property("setForNewObjects", "УстанавливатьПраваДляНовыхОбъектов", "flag", False),
+    Property("setForAttributesByDefault", "УстанавливатьПраваДляРеквизитовПоУмолчанию", "flag", True),
+    Property("independentRightsOfChildObjects", "НезависимыеПраваПодчиненныхОбъектов", "flag", False),
+)

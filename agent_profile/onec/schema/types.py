@@ -9,6 +9,21 @@ from agent_profile.onec.schema.kinds import Kind
 
 DateParts = Literal["Date", "Time", "DateTime"]
 
+MAX_STRING_LENGTH = 1024
+MAX_DIGITS = 38
+# What a database field may hold, apart from references.
+STORABLE_STEMS = (
+    "String",
+    "Number",
+    "Date",
+    "Boolean",
+    "ValueStorage",
+    "UUID",
+    "AnyRef",
+    "DefinedType",
+    "Characteristic",
+)
+
 _CATEGORIES = {
     "Ref": "Ссылка",
     "Object": "Объект",
@@ -161,9 +176,9 @@ class TypeDescription:
 
     def _qualifiers(self, stem: str, english: bool) -> list[str]:
         if stem == "String" and self.length:
-            return [str(self.length)] + ["Fixed" if english else "Фиксированная"] * self.fixed_length
+            return [str(self.length), *(["Fixed" if english else "Фиксированная"] if self.fixed_length else [])]
         if stem == "Number" and (self.digits or self.non_negative):
-            sign = ["Nonnegative" if english else "Неотрицательный"] * self.non_negative
+            sign = ["Nonnegative" if english else "Неотрицательный"] if self.non_negative else []
             return [str(self.digits), str(self.fraction_digits), *sign]
         if stem == "Date":
             return [self.date_parts if english else _DATE_PARTS[self.date_parts]]

@@ -12,20 +12,19 @@ from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import PURPOSES, create_extension
 from agent_profile.onec.editing.extensions.dependencies import adopt_predefined, control_standard_attribute
 from agent_profile.onec.editing.extensions.interception import Target
-from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.references import standard_name
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import FORM_KINDS
 from agent_profile.onec.schema.naming import identifier, metadata_name, name_words
 from agent_profile.onec.syntax.bsl.outline import InterceptKind
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
 from agent_profile.project.placement import place
 from agent_profile.project.source_folders import source_folder
-
-_DATA_PARTS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION, kinds.ENUM_VALUE)
 
 
 def new(editor: Editor, name: str, prefix: str, purpose: str, synonym: str) -> Text:
@@ -116,7 +115,7 @@ def _adopt_one(dump: Dump, base: Dump, name: str, with_parts: bool) -> str:
         form_adoption.adopt_attribute(EditableForm(item), main.get("name"))
     pending = [original] if with_parts else []
     while pending:
-        parts = [part for part in pending.pop().children() if part.kind in _DATA_PARTS]
+        parts = [part for part in pending.pop().children() if part.kind in kinds.STORED_KINDS]
         pending += parts
         for part in parts:
             adopt(dump, part)

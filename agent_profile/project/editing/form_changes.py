@@ -9,7 +9,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import shorthand
 from agent_profile.onec.editing.extensions.form_adoption import adopt_command
 from agent_profile.onec.editing.forms import controls, handlers, members, removal, typed_paths
-from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm, listing
+from agent_profile.onec.editing.forms.body import EditableForm, listing
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, move_item, remove_with_empty_list
@@ -17,6 +17,7 @@ from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, set_properties
 from agent_profile.onec.metadata.data_paths import path_text
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.kinds import FORM_KINDS
 from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.syntax.xml.tree import Element
 from agent_profile.project.editing.editor import Editor

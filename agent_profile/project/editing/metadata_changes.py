@@ -20,9 +20,9 @@ _NAME = ("name", "имя")
 _HARMLESS = ("synonym", "синоним", "comment", "комментарий", "tooltip", "подсказка")
 _IN_INTERFACE = (kinds.CATALOG, kinds.DOCUMENT, kinds.REPORT, kinds.DATA_PROCESSOR, kinds.COMMON_COMMAND)
 _OTHER_TOOLS = {
-    **dict.fromkeys((kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT), "metadata_external"),
-    **dict.fromkeys((kinds.TEMPLATE, kinds.COMMON_TEMPLATE), "metadata_template, metadata_dcs"),
-    **dict.fromkeys((kinds.FORM, kinds.COMMON_FORM), "form_create"),
+    **dict.fromkeys(kinds.EXTERNAL_KINDS, "metadata_external"),
+    **dict.fromkeys(kinds.TEMPLATE_KINDS, "metadata_template, metadata_dcs"),
+    **dict.fromkeys(kinds.FORM_KINDS, "form_create"),
 }
 
 
@@ -219,7 +219,7 @@ def _has_rights(item: Item) -> bool:
 
 def _stores_data(item: Item) -> bool:
     top = item.top.kind
-    holds_data = item.parent is None or item.kind in (*kinds.DATA_KINDS, kinds.TABULAR_SECTION, kinds.ENUM_VALUE)
+    holds_data = item.parent is None or item.kind in kinds.STORED_KINDS
     return (top.is_reference or top.is_register or top is kinds.CONSTANT) and holds_data and not item.adopted
 
 

@@ -26,7 +26,7 @@ def referrers(editor: Editor, item: Item, predefined: str = "") -> Referrers:
     home = next(one for one in workspace.containers if one.descriptor == item.dump.root.path)
     if item.adopted:
         # The original stays, so code is unharmed; only this extension's XML needs the adopted copy.
-        return Referrers(list(_files_naming(home, item)), (), root)
+        return Referrers(list(_files_naming(home, item)), (), root, workspace)
     dependents = [one for one in workspace.containers if home.kind == "main" and workspace.base_of(one) == home]
     files = {path for container in {home, *dependents} for path in _files_naming(container, item)}
     merged = workspace.scope(home).find(item.full_name)
@@ -37,7 +37,7 @@ def referrers(editor: Editor, item: Item, predefined: str = "") -> Referrers:
     if doubts := [f"{one.path}:{one.line}" for one in in_code if one.probable]:
         editor.draft.notes.append(phrase("editing.probable_uses", places=", ".join(doubts[:_DOUBTS_SHOWN])))
     files.update(root / one.path for one in usages)
-    return Referrers(files, certain, root)
+    return Referrers(files, certain, root, workspace)
 
 
 def _files_naming(container: Container, item: Item) -> Iterator[Path]:

@@ -27,7 +27,7 @@ def meta(context: Context, name: Annotated[str, phrase("meta.name_help")] = "") 
     if not name:
         data = summary.of_project()
         lines = text.of_project(data)
-    elif "*" in name or kinds.find(name) in (*kinds.ROOT_KINDS, kinds.EXTERNAL_DATA_PROCESSOR, kinds.EXTERNAL_REPORT):
+    elif "*" in name or kinds.find(name) in kinds.TOP_KINDS:
         data = summary.of_matches(name)
         lines = text.of_matches(data)
     elif (found := _subject(context, workspace, name)).kind is kinds.CONFIGURATION:

@@ -13,6 +13,7 @@ from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.xmlfile import Element, every, first, local, text, text_of
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import INTERNAL_INFO_SINCE
 from agent_profile.onec.schema.generated_types import Steps, generated_types
 from agent_profile.onec.schema.layouts import MEMBER_ORDER, layout_of
 from agent_profile.onec.schema.properties import PROPERTIES, Property
@@ -23,7 +24,6 @@ _NEWEST_KNOWN_FORMAT = (2, 20)
 _OPEN_CHOICES = ("Event", "TemplateType", "HTTPMethod", "UsingInInterfaceCompatibilityMode")
 _HEAVY = (kinds.COMMON_TEMPLATE, kinds.COMMON_PICTURE)
 _MOST_NAMED = 2
-_FIELDS = (*kinds.DATA_KINDS, kinds.TABULAR_SECTION)
 
 
 def check(source: Source, location: Location) -> Iterator[Finding]:
@@ -78,7 +78,7 @@ class _Descriptor:
             )
             return
         adopted = text_of(properties, "ObjectBelonging") == "Adopted"
-        if adopted and self.version >= (2, 13) and first(element, "InternalInfo") is None:
+        if adopted and self.version >= INTERNAL_INFO_SINCE and first(element, "InternalInfo") is None:
             yield report(self.source, "doubtful-metadata", element, phrase("dump.lacks", name=name, tag="InternalInfo"))
         yield from self._generated_types(element, steps)
         if not adopted:
@@ -149,7 +149,7 @@ class _Descriptor:
                 yield report(self.source, "bad-structure", child, phrase("dump.misplaced", tag=tag, owner=kind.english))
                 continue
             member_name = text_of(first(child, "Properties"), "Name") if len(child) else text(child)
-            identity = ("field" if member in _FIELDS else tag, fold(member_name))
+            identity = ("field" if member in kinds.FIELD_KINDS else tag, fold(member_name))
             if identity in seen:
                 yield report(self.source, "duplicate-object", child, phrase("dump.twice", name=member_name))
             seen.add(identity)

@@ -13,14 +13,14 @@ from agent_profile.onec.metadata.data_paths import DataPaths, Meaning, Segment
 from agent_profile.onec.metadata.designer_forms import read_attributes
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.xmlfile import Element, every, first, line, local, text
+from agent_profile.onec.schema.forms.elements import COMPANIONS, SECTIONS_WITHOUT_ITEMS
 
 _HOLDS_FIELDS = ("Object", "RecordManager", "RecordSet")
-_DATA = ("Attributes", "Commands", "Parameters", "BaseForm")
 
 
 def check(source: Source, location: Location) -> Iterator[Finding]:
     root = source.xml
-    visual = [part for part in root if local(part) not in _DATA]
+    visual = [part for part in root if local(part) not in SECTIONS_WITHOUT_ITEMS]
     attributes = every(first(root, "Attributes"), "Attribute")
     commands = every(first(root, "Commands"), "Command")
     items = [item for part in visual for item in part.iter() if item.get("id") and item.get("name")]
@@ -44,7 +44,7 @@ def _duplicates(source: Source, elements: Iterable[Element]) -> Iterator[Finding
     seen: dict[tuple[str, str], Element] = {}
     for element in elements:
         # The platform writes menus and tooltips that share a name.
-        is_auxiliary = local(element).endswith(("ContextMenu", "ExtendedTooltip", "Addition", "AutoCommandBar"))
+        is_auxiliary = local(element) in COMPANIONS
         for key in ("id",) if is_auxiliary else ("id", "name"):
             value = element.get(key, "")
             earlier = seen.setdefault((key, fold(value)), element)

@@ -13,9 +13,9 @@ from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.records import is_full_name
 from agent_profile.onec.metadata.xmlfile import XSI_TYPE, Element, local
 from agent_profile.onec.schema import kinds, types
-from agent_profile.onec.schema.properties import PROPERTIES
+from agent_profile.onec.schema.properties import PROPERTIES, TYPED_PROPERTIES
 
-_TYPES = ("Type", "TypeSet", "Source", "CommandParameterType")
+_TYPES = (*TYPED_PROPERTIES, "TypeSet")
 _NAMING = ("form", "template", "method", "reference", "group", "value")
 IN_FORMS = tuple(f"{{*}}{tag}" for tag in (*_TYPES, "CommandName", "Ref", "MainTable", "ChoiceForm", "Item", "Value"))
 IN_DESCRIPTORS = tuple(

@@ -11,9 +11,8 @@ from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.records import is_full_name
 from agent_profile.onec.metadata.xmlfile import every, text, text_of
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.rights import RIGHTS_BY_KIND
+from agent_profile.onec.schema.rights import RIGHTS_BY_KIND, SERVICE_KINDS
 
-_SERVICES = ("HTTPService", "URLTemplate", "WebService")
 _ALL_RIGHTS = {right for rights in RIGHTS_BY_KIND.values() for right in rights}
 
 
@@ -31,7 +30,7 @@ def check(source: Source, location: Location) -> Iterator[Finding]:
         yield from references.check_name(source, container, entry, name)
         words, shown = name.split("."), kinds.to_russian(name)
         possible = RIGHTS_BY_KIND.get(words[-2])
-        if words[-2] in _SERVICES:
+        if kinds.BY_TAG.get(words[-2]) in SERVICE_KINDS:
             yield report(source, "doubtful-metadata", entry, phrase("dump.right_on_service", name=shown))
         elif possible is None and words[-2] in kinds.BY_TAG:
             yield report(source, "bad-right", entry, phrase("editing.kind_has_no_rights", name=shown))

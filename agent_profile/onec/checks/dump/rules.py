@@ -29,7 +29,7 @@ def check_file(source: Source) -> Iterator[Finding]:
     if source.path == location.object.path:
         yield from descriptors.check(source, location)
         yield from uuids.check(source, location.container)
-    elif location.object.kind in (kinds.TEMPLATE, kinds.COMMON_TEMPLATE):
+    elif location.object.kind in kinds.TEMPLATE_KINDS:
         return  # A template may hold any XML at all.
     elif root == "Form":
         yield from forms.check(source, location)

@@ -9,30 +9,9 @@ from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.type_xml import type_node
 from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.extensions import BELONGING_FIRST_SINCE, COPIED_PROPERTIES, EMPTY_WHEN_ADOPTED
 from agent_profile.onec.schema.layouts import MEMBER_ORDER
 from agent_profile.onec.syntax.xml.nodes import Node, node
-
-# Formats before this one put ObjectBelonging after the name and the comment.
-BELONGING_FIRST_SINCE = (2, 13)
-
-# Every copied property is checked against the base when the extension is applied, so only Designer's are copied.
-_COPIED = {
-    "Language": "LanguageCode",
-    "CommonModule": "Global ClientManagedApplication Server ExternalConnection ClientOrdinaryApplication ServerCall",
-    "InformationRegister": "InformationRegisterPeriodicity WriteMode",
-    "AccumulationRegister": "RegisterType",
-    "CommandGroup": "Category",
-    "FunctionalOption": "Location",
-    "XDTOPackage": "Namespace",
-    **dict.fromkeys(("Form", "CommonForm"), "FormType"),
-    **dict.fromkeys(("Template", "CommonTemplate"), "TemplateType"),
-    **dict.fromkeys(("Command", "CommonCommand"), "Group"),
-    **dict.fromkeys(("Attribute", "Dimension", "Resource", "AddressingAttribute", "CommonAttribute"), "Type"),
-    **dict.fromkeys(("Constant", "SessionParameter", "DefinedType", "StyleItem", "FilterCriterion"), "Type"),
-}
-# An extension adds to these lists, so they start empty.
-_EXTENDED_LISTS = {"Document": "RegisterRecords", "Subsystem": "Content", "FilterCriterion": "Content"}
-_FORMS = (kinds.FORM, kinds.COMMON_FORM)
 
 
 def adopt(dump: Dump, original: Item) -> Item:
@@ -45,14 +24,14 @@ def adopt(dump: Dump, original: Item) -> Item:
         raise UserError(phrase("extensions.own_namesake", name=existing.russian_name, extension=dump.root.name))
     if existing:
         return existing
-    if original.kind in _FORMS and original.text("FormType") == "Ordinary":
+    if original.kind in kinds.FORM_KINDS and original.text("FormType") == "Ordinary":
         raise UserError(phrase("extensions.ordinary_form", name=original.russian_name))
     if original.parent and original.top.kind is kinds.EXTERNAL_DATA_SOURCE:
         raise UserError(phrase("extensions.only_in_designer", name=original.russian_name))
     description = _description(dump, original)
     item = dump.create(parent, description)
     adopt_mentioned(dump, description)
-    if item.kind in _FORMS:
+    if item.kind in kinds.FORM_KINDS:
         adopt_form_body(item, original)
     return item
 
@@ -77,8 +56,8 @@ def _description(dump: Dump, original: Item) -> Node:
         "Properties",
         *heading,
         node("ExtendedConfigurationObject", original.uuid),
-        *(_copy(dump, original, name) for name in _COPIED.get(tag, "").split()),
-        Node(_EXTENDED_LISTS[tag]) if tag in _EXTENDED_LISTS else None,
+        *(_copy(dump, original, name) for name in COPIED_PROPERTIES.get(tag, "").split()),
+        Node(EMPTY_WHEN_ADOPTED[tag]) if tag in EMPTY_WHEN_ADOPTED else None,
     )
     has_members = tag in MEMBER_ORDER or original.element.find("ChildObjects") is not None
     members = Node("ChildObjects") if has_members else None

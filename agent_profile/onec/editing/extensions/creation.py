@@ -4,9 +4,10 @@ from pathlib import Path
 
 from agent_profile.onec.editing import objects
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions.adoption import BELONGING_FIRST_SINCE, adopt
+from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.identity import contained_object, new_uuid
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import BELONGING_FIRST_SINCE
 from agent_profile.onec.schema.naming import identifier, metadata_name, synonym_for
 from agent_profile.onec.syntax.xml.nodes import Node, descriptor, localized, node, typed
 

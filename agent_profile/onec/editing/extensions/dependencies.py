@@ -7,22 +7,13 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.schema import kinds, types
+from agent_profile.onec.schema.extensions import ADOPTED_HEADING, STANDARD_ATTRIBUTE_NEEDS
 from agent_profile.onec.syntax.xml.nodes import Node, node
 from agent_profile.onec.syntax.xml.tree import Element
 
 _FULL_NAME = re.compile(r"[A-Za-z]+(?:\.\w+)+")
 _QUERY_NAME = re.compile(r"(?=\b(\w+)\.(\w+))")
 _FREE_TEXT = ("v8:content", "Comment", "Name", "xr:Name", "QueryText", "Namespace")
-# A standard attribute exists in the extension only with the properties that bring it about.
-_STANDARD_NEEDS = {
-    "Code": ("CodeLength", "CodeType", "CodeAllowedLength"),
-    "Description": ("DescriptionLength",),
-    "Parent": ("Hierarchical", "HierarchyType"),
-    "IsFolder": ("Hierarchical", "HierarchyType"),
-    "Owner": ("Owners",),
-    "Number": ("NumberType", "NumberLength", "NumberAllowedLength"),
-}
-_HEADING = ("ObjectBelonging", "Name", "Synonym", "Comment", "ExtendedConfigurationObject")
 
 
 def adopt_mentioned(dump: Dump, copied: Node) -> None:
@@ -36,8 +27,8 @@ def adopt_mentioned(dump: Dump, copied: Node) -> None:
 def control_standard_attribute(dump: Dump, owner: Item, name: str) -> None:
     """``owner`` is an object of the base, and ``name`` one of its standard attributes in English."""
     item = dump.use(owner)
-    order = [*_HEADING, *(one.local for one in owner.properties.children if one.local not in _HEADING)]
-    for needed in _STANDARD_NEEDS.get(name, ()):
+    order = [*ADOPTED_HEADING, *(one.local for one in owner.properties.children if one.local not in ADOPTED_HEADING)]
+    for needed in STANDARD_ATTRIBUTE_NEEDS.get(name, ()):
         written = owner.properties.find(needed)
         if written and item.adopted and item.properties.find(needed) is None:
             adopt_mentioned(dump, item.properties.insert_ordered(written.to_node(), order).to_node())
@@ -113,6 +104,6 @@ def adopt_query_sources(dump: Dump, query: str) -> None:
 
 def _named_parts(holder: Item, words: set[str]) -> Iterator[Item]:
     for part in holder.children():
-        if part.kind in (*kinds.DATA_KINDS, kinds.TABULAR_SECTION, kinds.ENUM_VALUE) and fold(part.name) in words:
+        if part.kind in kinds.STORED_KINDS and fold(part.name) in words:
             yield part
             yield from _named_parts(part, words)

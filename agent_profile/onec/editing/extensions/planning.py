@@ -14,6 +14,7 @@ from agent_profile.onec.metadata.layout import LAYOUTS
 from agent_profile.onec.metadata.locations import parse_path
 from agent_profile.onec.metadata.records import Record
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import EXTENDABLE_LISTS, takes_own_fields
 from agent_profile.onec.schema.types import TypeDescription
 
 Reader = Callable[[str], bytes | None]
@@ -24,9 +25,8 @@ Move = Action | Literal["own_object", "own_data", "own_part", "extend", "form", 
 _BOOKKEEPING = ("configdumpinfo.xml", "ext/parentconfigurations")
 _FORMAT_VERSION = re.compile(rb' version="2[.][0-9]+"/?>')
 _ADDED_BY_FORMATS = ("TypeReductionMode", "LineNumberLength")
-_EXTENDABLE = ("Content", "RegisterRecords", "BasedOn", "Source")
+_EXTENDABLE = (*EXTENDABLE_LISTS, "Source")
 _REPLACEABLE = ("Synonym", "ToolTip", "Picture", "Explanation")
-_NO_OWN_FIELDS = (kinds.CHART_OF_ACCOUNTS, kinds.CHART_OF_CHARACTERISTIC_TYPES, kinds.CHART_OF_CALCULATION_TYPES)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ def _file_steps(versions: Versions, path: str) -> Iterator[Step]:
         elif parts[-1] == "Form.xml" and old and ours:
             yield Step(name, "form", vendor, path, _form_difference(old, ours))
         elif chain or parts[0] == "Ext":
-            is_template = bool(chain) and chain[-1][0] in (kinds.TEMPLATE, kinds.COMMON_TEMPLATE)
+            is_template = bool(chain) and chain[-1][0] in kinds.TEMPLATE_KINDS
             is_additive = parts[-1] in ("Predefined.xml", "Content.xml", "CommandInterface.xml")
             move: Move = "rights" if parts[-1] == "Rights.xml" else "extend" if is_additive else "stays"
             yield Step(name, "template" if is_template else move, vendor, path, parts[-1])
@@ -119,9 +119,11 @@ def _own_move(top: kinds.Kind, kind: kinds.Kind) -> Move:
     is_stored = top.is_reference or top.is_register or top is kinds.CONSTANT
     if kind is top:
         return "own_data" if is_stored else "own_object"
-    if kind not in (*kinds.DATA_KINDS, kinds.TABULAR_SECTION, kinds.ENUM_VALUE):
+    if kind not in kinds.STORED_KINDS:
         return "own_part"
-    return "stays" if top.is_register or top in _NO_OWN_FIELDS else "own_data" if is_stored else "own_part"
+    if not takes_own_fields(top):
+        return "stays"
+    return "own_data" if is_stored else "own_part"
 
 
 def _property_move(key: str, before: object, after: object) -> Move:

@@ -12,17 +12,12 @@ from agent_profile.onec.editing.items import Item
 from agent_profile.onec.metadata.data_paths import DataPaths
 from agent_profile.onec.metadata.forms import FormAttribute
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.elements import FIRST_EXTENSION_ID, SECTIONS, SECTIONS_WITHOUT_ITEMS
 from agent_profile.onec.schema.naming import identifier, with_prefix
 from agent_profile.onec.schema.types import TypeDescription
 from agent_profile.onec.syntax.xml.tree import Element
 
 Section = Literal["Attributes", "Commands", "Parameters"]
-
-FORM_KINDS = (kinds.FORM, kinds.COMMON_FORM)
-SECTIONS = ("AutoCommandBar", "Events", "ChildItems", "Attributes", "Commands", "Parameters", "CommandInterface")
-FIRST_EXTENSION_ID = 1_000_000
-
-_NOT_ITEMS = ("Attributes", "Commands", "Parameters", "CommandInterface", "BaseForm")
 
 
 class EditableForm:
@@ -32,7 +27,7 @@ class EditableForm:
     """
 
     def __init__(self, form: Item, read_file: Callable[[str], bytes] | None = None) -> None:
-        if form.kind not in FORM_KINDS:
+        if form.kind not in kinds.FORM_KINDS:
             raise UserError(phrase("forms.not_a_form", name=form.russian_name))
         if form.text("FormType") == "Ordinary":
             raise UserError(phrase("forms.ordinary", name=form.russian_name))
@@ -143,7 +138,7 @@ def is_property(element: Element) -> bool:
 
 def items_of(root: Element) -> Iterator[Element]:
     for part in root.children:
-        if part.local not in _NOT_ITEMS:
+        if part.local not in SECTIONS_WITHOUT_ITEMS:
             yield from (element for element in part.walk() if is_item(element))
 
 

@@ -7,24 +7,11 @@ from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.values import typed_value
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.composition import COMPARISONS
 from agent_profile.onec.syntax.xml.nodes import Node, localized, node, typed
 
 FieldName = Callable[[object], str]
 
-_COMPARISONS = {
-    "Equal": "Равно",
-    "NotEqual": "НеРавно",
-    "Less": "Меньше",
-    "LessOrEqual": "МеньшеИлиРавно",
-    "Greater": "Больше",
-    "GreaterOrEqual": "БольшеИлиРавно",
-    "Contains": "Содержит",
-    "NotContains": "НеСодержит",
-    "BeginsWith": "НачинаетсяС",
-    "InHierarchy": "ВИерархии",
-    "Filled": "Заполнено",
-    "NotFilled": "НеЗаполнено",
-}
 _GROUPS = {"all": "AndGroup", "any": "OrGroup", "not": "NotGroup"}
 
 
@@ -73,6 +60,6 @@ def _condition(body: EditableForm, label: str, entry: object, field: FieldName) 
         "dcsset:FilterItemComparison",
         use(label, given),
         typed("dcsset:left", "dcscor:Field", field(given["name"])),
-        node("dcsset:comparisonType", arguments.choice(label, given.get("comparison", "Equal"), _COMPARISONS)),
+        node("dcsset:comparisonType", arguments.choice(label, given.get("comparison", "Equal"), COMPARISONS)),
         None if given.get("value") is None else value_node(body, "dcsset:right", given["value"], field),
     )

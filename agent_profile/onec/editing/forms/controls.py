@@ -25,7 +25,12 @@ from agent_profile.onec.editing.forms.typed_paths import is_list_column
 from agent_profile.onec.metadata.data_paths import Meaning, Segment, path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.elements import ADDITIONS, DECORATIONS, FIELDS, GROUPS, ORDER
-from agent_profile.onec.schema.forms.standard_commands import STANDARD_COMMANDS
+from agent_profile.onec.schema.forms.standard_commands import (
+    COMMANDS_OF_ANY_FORM,
+    COMMANDS_OF_TABLE,
+    COMMANDS_OF_WRITTEN_FORM,
+    STANDARD_COMMANDS,
+)
 from agent_profile.onec.schema.naming import name_words, synonym_for
 from agent_profile.onec.schema.types import TypeDescription, TypeName
 from agent_profile.onec.syntax.xml.nodes import nil, node, typed
@@ -46,9 +51,6 @@ _BY_TYPE = {
     "Planner": "PlannerField",
 }
 _DIRECTIONS = {"Vertical": "Вертикальная", "Horizontal": "Горизонтальная"}
-_OF_ANY_FORM = ("Close", "Help", "CustomizeForm")
-_OF_WRITTEN_FORM = ("Write", "WriteAndClose", "Post", "PostAndClose", "Reread")
-_OF_TABLE = ("Add", "Copy", "Change", "Delete", "MoveUp", "MoveDown")
 _EMPTY_DATE = "0001-01-01T00:00:00"
 _LIST_TABLE = {
     "UseAlternationRowColor": True,
@@ -323,8 +325,8 @@ def _with_owner(body: EditableForm, command: str, table: Element | None) -> str:
     if any(layer.member("Commands", command) for layer in (body, body.original) if layer):
         return command
     main_type = body.main_attribute.value("Type/Type") if body.main_attribute else ""
-    of_form = [*_OF_ANY_FORM, *(_OF_WRITTEN_FORM if handlers.is_written(main_type) else ())]
-    for owner, names in ((table.get("name") if table else "", _OF_TABLE), ("Form", of_form)):
+    of_form = [*COMMANDS_OF_ANY_FORM, *(COMMANDS_OF_WRITTEN_FORM if handlers.is_written(main_type) else ())]
+    for owner, names in ((table.get("name") if table else "", COMMANDS_OF_TABLE), ("Form", of_form)):
         if owner and any(fold(command) in (fold(name), fold(STANDARD_COMMANDS[name])) for name in names):
             return f"{owner}.{command}"
     return command

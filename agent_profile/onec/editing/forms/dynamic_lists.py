@@ -9,6 +9,7 @@ from agent_profile.onec.editing.extensions.dependencies import adopt_query_sourc
 from agent_profile.onec.editing.forms import conditions
 from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.type_xml import type_node
+from agent_profile.onec.schema.composition import LIST_KEY_TYPES, LIST_VIRTUAL_TABLES, ORDER_DIRECTIONS
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
 from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, node, typed
@@ -39,17 +40,6 @@ _SETTING_IDS = {
     "conditionalAppearance": "b75fecce-942b-4aed-abc9-e6a02e460fb3",
 }
 _ITEMS_SETTING_ID = "911b6018-f537-43e8-a417-da56b22f9aec"
-_KEY_TYPES = {"Auto": "Авто", "FieldValue": "ЗначениеПоля", "RowKey": "КлючСтроки", "RowNumber": "НомерСтроки"}
-_VIRTUAL_TABLES = {
-    "SliceLast": "СрезПоследних",
-    "SliceFirst": "СрезПервых",
-    "Balance": "Остатки",
-    "Turnovers": "Обороты",
-    "BalanceAndTurnovers": "ОстаткиИОбороты",
-    "TasksByExecutive": "ЗадачиПоИсполнителю",
-    "RecordsWithExtDimensions": "ДвиженияССубконто",
-}
-_DIRECTIONS = {"Asc": "Возр", "Desc": "Убыв"}
 
 
 def set_list(body: EditableForm, attribute: Element, given: Mapping[str, object]) -> None:
@@ -65,7 +55,7 @@ def set_list(body: EditableForm, attribute: Element, given: Mapping[str, object]
         elif name.startswith("Auto"):
             _put_all(settings, name, [] if arguments.flag(label, value) else [node(name, False)])
         elif name == "KeyType":
-            chosen = arguments.choice(label, value or "Auto", _KEY_TYPES)
+            chosen = arguments.choice(label, value or "Auto", LIST_KEY_TYPES)
             _put_all(settings, name, [node(name, chosen)] * (chosen != "Auto"))
         elif name == "KeyFields":
             _put_all(settings, "KeyField", [node("KeyField", _path(one)) for one in arguments.listed(value)])
@@ -82,7 +72,7 @@ def set_list(body: EditableForm, attribute: Element, given: Mapping[str, object]
 def _set_source(body: EditableForm, settings: Element, given: Mapping[str, object]) -> None:
     if table := str(given.get("MainTable") or ""):
         words = name_words(table)
-        virtual = [arguments.choice("ОсновнаяТаблица", word, _VIRTUAL_TABLES) for word in words[2:3]]
+        virtual = [arguments.choice("ОсновнаяТаблица", word, LIST_VIRTUAL_TABLES) for word in words[2:3]]
         settings.put(node("MainTable", ".".join([body.dump.use(".".join(words[:2])).full_name, *virtual])), _ORDER)
     if query := str(given.get("QueryText") or ""):
         settings.put(node("ManualQuery", True), _ORDER)
@@ -165,6 +155,6 @@ def _order(label: str, entry: object) -> Node:
     """«Дата Убыв», or a record."""
     said = dict(zip(("name", "direction"), str(entry).split(maxsplit=1), strict=False))
     given = arguments.record(label, entry if isinstance(entry, Mapping) else said, ["name"], ["direction", "use"])
-    direction = node("dcsset:orderType", arguments.choice(label, given.get("direction", "Asc"), _DIRECTIONS))
+    direction = node("dcsset:orderType", arguments.choice(label, given.get("direction", "Asc"), ORDER_DIRECTIONS))
     field = node("dcsset:field", _path(given["name"]))
     return typed("dcsset:item", "dcsset:OrderItemField", conditions.use(label, given), field, direction)

@@ -9,23 +9,10 @@ from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.forms.body import EditableForm, holder_of, is_item, table_of
 from agent_profile.onec.editing.forms.properties import by_name, set_properties
-from agent_profile.onec.schema.forms.elements import BARS, MAY_HOLD, ORDER, RUSSIAN_KINDS
+from agent_profile.onec.schema.forms.elements import ADDITION_TYPES, BARS, COMPANIONS, MAY_HOLD, ORDER, RUSSIAN_KINDS
 from agent_profile.onec.syntax.xml.nodes import Node, node
 from agent_profile.onec.syntax.xml.tree import Element
 
-_SUFFIXES = {
-    "ContextMenu": ("КонтекстноеМеню", "ContextMenu"),
-    "AutoCommandBar": ("КоманднаяПанель", "CommandBar"),
-    "ExtendedTooltip": ("РасширеннаяПодсказка", "ExtendedTooltip"),
-    "SearchStringAddition": ("СтрокаПоиска", "SearchString"),
-    "ViewStatusAddition": ("СостояниеПросмотра", "ViewStatus"),
-    "SearchControlAddition": ("УправлениеПоиском", "SearchControl"),
-}
-_ADDITIONS = {
-    "SearchStringAddition": "SearchStringRepresentation",
-    "ViewStatusAddition": "ViewStatusRepresentation",
-    "SearchControlAddition": "SearchControl",
-}
 _FORM_BAR = ("команднаяпанель", "формакоманднаяпанель", "commandbar", "formcommandbar")
 
 
@@ -116,7 +103,7 @@ def button_type(holder: Element, *, is_link: bool = False) -> str:
 
 def suffix(body: EditableForm, tag: str) -> str:
     """What a companion's name has after its item's."""
-    return _SUFFIXES[tag][body.dump.english]
+    return COMPANIONS[tag][body.dump.english]
 
 
 def free_name(body: EditableForm, stem: str) -> str:
@@ -149,9 +136,9 @@ def _insert(body: EditableForm, new: Node, place: Place) -> Element:
 
 def _skeleton(body: EditableForm, tag: str, name: str, ids: Iterator[int], owner: str = "") -> Node:
     item = Node(tag, {"name": name, "id": str(next(ids))})
-    if tag in _ADDITIONS:
-        item.children.append(node("AdditionSource", node("Item", owner), node("Type", _ADDITIONS[tag])))
-    for part in (one for one in ORDER[tag] if one in _SUFFIXES):
+    if tag in ADDITION_TYPES:
+        item.children.append(node("AdditionSource", node("Item", owner), node("Type", ADDITION_TYPES[tag])))
+    for part in (one for one in ORDER[tag] if one in COMPANIONS):
         item.children.append(_skeleton(body, part, free_name(body, name + suffix(body, part)), ids, name))
     return item
 

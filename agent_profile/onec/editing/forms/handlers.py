@@ -11,14 +11,13 @@ from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.editing import arguments, modules
 from agent_profile.onec.editing.forms.body import EditableForm, table_of
 from agent_profile.onec.schema.forms.elements import ORDER, RUSSIAN_KINDS
-from agent_profile.onec.schema.forms.events import EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
+from agent_profile.onec.schema.forms.events import CALL_TYPES, EVENTS, PARAMETER_NAMES, REPORTING, WRITING, Event
 from agent_profile.onec.schema.naming import identifier, with_prefix
 from agent_profile.onec.syntax.bsl.lexer import KEYWORD_KINDS
 from agent_profile.onec.syntax.bsl.outline import outline
 from agent_profile.onec.syntax.xml.nodes import node
 from agent_profile.onec.syntax.xml.tree import Element
 
-_CALL_TYPES = {"Before": "Перед", "After": "После", "Override": "Вместо"}
 # The standard regions of a form's module, in their order. A table's region ends with the table's name.
 _REGIONS = (
     ("ОбработчикиСобытийФормы", "FormEventHandlers"),
@@ -123,7 +122,7 @@ def _choose(body: EditableForm, bound: list[Element], stem: str, stub: Stub) -> 
         raise UserError(phrase("forms.call_needs_adoption", form=body.form.russian_name))
     said = {"around": "Override", "instead": "Override"}.get(fold(stub.call), stub.call)
     usual = bound[0].get("callType", "After") if bound else "After"
-    call = arguments.choice("call", said or usual, _CALL_TYPES) if body.snapshot else ""
+    call = arguments.choice("call", said or usual, CALL_TYPES) if body.snapshot else ""
     if existing := next((one for one in bound if one.get("callType") == call), None):
         if stub.method and fold(existing.text) not in (fold(stub.method), fold(body.new_name(stub.method))):
             raise UserError(phrase("forms.other_handler", name=existing.text))
@@ -133,7 +132,7 @@ def _choose(body: EditableForm, bound: list[Element], stem: str, stub: Stub) -> 
     if stub.method:
         is_present = modules.find_method(body.dump, body.form.module_path(), stub.method)
         return identifier(stub.method) if is_present else body.new_name(stub.method), call
-    suffix = call if body.dump.english or not call else _CALL_TYPES[call]
+    suffix = call if body.dump.english or not call else CALL_TYPES[call]
     return with_prefix(stem, body.prefix if body.snapshot else "") + suffix, call
 
 

@@ -8,14 +8,14 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_command
 from agent_profile.onec.editing.forms import handlers
-from agent_profile.onec.editing.forms.body import FIRST_EXTENSION_ID, EditableForm, Section, id_of, named, section_of
+from agent_profile.onec.editing.forms.body import EditableForm, Section, id_of, named, section_of
 from agent_profile.onec.editing.forms.dynamic_lists import LIST_PROPERTIES, set_list
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
 from agent_profile.onec.editing.forms.typed_paths import is_list_column
 from agent_profile.onec.metadata.data_paths import path_text
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.forms.elements import ORDER
+from agent_profile.onec.schema.forms.elements import FIRST_EXTENSION_ID, ORDER
 from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
 from agent_profile.onec.syntax.xml.nodes import Node, node
 from agent_profile.onec.syntax.xml.tree import Element

@@ -10,16 +10,18 @@ from agent_profile.onec.editing import arguments
 from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_path
 from agent_profile.onec.editing.forms import looks, pictures, typed_paths
 from agent_profile.onec.editing.forms.appearance import add_appearance
-from agent_profile.onec.editing.forms.body import FORM_KINDS, EditableForm
+from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.command_interface import command_interface, visibility
 from agent_profile.onec.editing.forms.standard_commands import standard_command
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.type_xml import type_node
-from agent_profile.onec.editing.values import VALUE_CHANGES, typed_value
+from agent_profile.onec.editing.values import typed_value
 from agent_profile.onec.metadata.data_paths import Segment, path_text
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.forms.elements import ORDER, SINCE
 from agent_profile.onec.schema.forms.vocabulary import SETTINGS, Setting
+from agent_profile.onec.schema.kinds import FORM_KINDS
+from agent_profile.onec.schema.properties import VALUE_CHANGES
 from agent_profile.onec.syntax.xml.nodes import Node, localized, node, typed
 from agent_profile.onec.syntax.xml.tree import Element
 

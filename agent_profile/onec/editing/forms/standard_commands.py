@@ -25,6 +25,6 @@ def configuration_command(dump: Dump, name: str) -> str:
         dimensions = [dump.use(f"{owner.full_name}.{word}").name for word in words[4:]]
         return ".".join([owner.full_name, "StandardCommand", standard_command(words[3]), *dimensions])
     found = dump.require(name)
-    if found.kind not in (kinds.COMMAND, kinds.COMMON_COMMAND):
+    if found.kind not in kinds.COMMAND_KINDS:
         raise UserError(phrase("forms.not_a_command", name=found.russian_name))
     return dump.use(found).full_name

@@ -156,3 +156,22 @@ MAY_HOLD: Mapping[str, tuple[str, ...]] = {
     **dict.fromkeys(BARS, ("Button", "ButtonGroup", "Popup", "SearchStringAddition", "SearchControlAddition")),
     "Pages": ("Page",),
 }
+
+# The items that the platform adds to another by itself, and the ending of each one's name in both scripts.
+COMPANIONS = {
+    "ContextMenu": ("КонтекстноеМеню", "ContextMenu"),
+    "AutoCommandBar": ("КоманднаяПанель", "CommandBar"),
+    "ExtendedTooltip": ("РасширеннаяПодсказка", "ExtendedTooltip"),
+    "SearchStringAddition": ("СтрокаПоиска", "SearchString"),
+    "ViewStatusAddition": ("СостояниеПросмотра", "ViewStatus"),
+    "SearchControlAddition": ("УправлениеПоиском", "SearchControl"),
+}
+ADDITION_TYPES = {
+    "SearchStringAddition": "SearchStringRepresentation",
+    "ViewStatusAddition": "ViewStatusRepresentation",
+    "SearchControlAddition": "SearchControl",
+}
+
+SECTIONS = ("AutoCommandBar", "Events", "ChildItems", "Attributes", "Commands", "Parameters", "CommandInterface")
+SECTIONS_WITHOUT_ITEMS = ("Attributes", "Commands", "Parameters", "CommandInterface", "BaseForm")
+FIRST_EXTENSION_ID = 1_000_000

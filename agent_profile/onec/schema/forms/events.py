@@ -162,3 +162,6 @@ EVENTS: Mapping[str, Mapping[str, Event]] = {
     "ExtendedTooltip": _CLICK | _URL,
     "PictureDecoration": _CLICK | _DROP,
 }
+
+# How a handler in an adopted form stands to the original's.
+CALL_TYPES = {"Before": "Перед", "After": "После", "Override": "Вместо"}

@@ -11,3 +11,7 @@ _NAMES = """Write:Записать WriteAndClose:ЗаписатьИЗакрыт�
     SetDateInterval:УстановитьПериод CopyToClipboard:Копировать MoveItem:ПереместитьВГруппу"""
 
 STANDARD_COMMANDS = {pair.partition(":")[0]: pair.partition(":")[2] for pair in _NAMES.split()}
+
+COMMANDS_OF_ANY_FORM = ("Close", "Help", "CustomizeForm")
+COMMANDS_OF_WRITTEN_FORM = ("Write", "WriteAndClose", "Post", "PostAndClose", "Reread")
+COMMANDS_OF_TABLE = ("Add", "Copy", "Change", "Delete", "MoveUp", "MoveDown")

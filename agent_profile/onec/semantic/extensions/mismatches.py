@@ -6,15 +6,10 @@ from dataclasses import dataclass, replace
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.extensions import CONTROLLED_PROPERTIES
 from agent_profile.onec.schema.types import TypeDescription
 
 BASE_ID = "ExtendedConfigurationObject"
-_CONTROLLED = """Type CommandParameterType Owners Hierarchical HierarchyType CodeLength CodeType CodeAllowedLength
-    DescriptionLength NumberType NumberLength NumberAllowedLength NumberPeriodicity CheckUnique
-    LanguageCode FormType TemplateType RegisterType InformationRegisterPeriodicity WriteMode Global
-    Server ServerCall ExternalConnection ClientManagedApplication ClientOrdinaryApplication Privileged
-    ReturnValuesReuse Group Category Location Namespace Balance Correspondence CompatibilityMode
-    InterfaceCompatibilityMode"""
 
 
 @dataclass(frozen=True)
@@ -64,7 +59,7 @@ def _properties(adopted: MetaObject, original: MetaObject) -> Iterator[Mismatch]
         yield Mismatch(adopted, BASE_ID, adopted.base_uuid, original.uuid)
     if "edt" in (adopted.container.format, original.container.format):
         return  # EDT omits defaults and keeps what is controlled elsewhere.
-    for name in _CONTROLLED.split():
+    for name in CONTROLLED_PROPERTIES.split():
         ours, theirs = adopted.properties.get(name), original.properties.get(name)
         if ours is None or adopted.states.get(name, "Notify") != "Notify":
             continue

@@ -6,10 +6,12 @@ Reserialising is no option: it drops namespaces that only values use and rewrite
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from xml.parsers import expat
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.host.text import unix_lines
 from agent_profile.onec.syntax.xml.nodes import Node, attribute_text, render
 
 MAX_DEPTH = 200
@@ -95,6 +97,13 @@ class Element:
             element = pending.pop()
             yield element
             pending.extend(reversed(element.children))
+
+    def ancestors(self) -> Iterator["Element"]:
+        """From its parent up to the root."""
+        element = self
+        while element.parent:
+            element = element.parent
+            yield element
 
     def to_node(self) -> Node:
         """A detached copy, to compare or to insert elsewhere."""
@@ -196,6 +205,24 @@ class Element:
         parts += (self._inner, self._closing)
 
 
+class Value(NamedTuple):
+    """An element's text, or with ``attribute`` the value of that, as written and without the blanks around it.
+
+    ``start`` is its offset in the file's text, which has no BOM and one character for each line end.
+    """
+
+    element: Element
+    attribute: str
+    text: str
+    start: int
+
+    def set(self, text: str) -> None:
+        if self.attribute:
+            self.element.set_attribute(self.attribute, text)
+        else:
+            self.element.set_text(text)
+
+
 class XmlFile:
     def __init__(self, path: Path, data: bytes) -> None:
         self.path = path
@@ -204,6 +231,29 @@ class XmlFile:
         self.newline = "\n" if first_break > 0 and source[first_break - 1] != "\r" else "\r\n"
         self.root, self._trailer = _parse(self, None, source)
         self._written = self.root.revision, data
+
+    def values(self) -> list[Value]:
+        """All that are not empty, in the order of the file as it is now."""
+        found: list[Value] = []
+
+        def add(element: Element, attribute: str, written: str, start: int) -> None:
+            if text := written.strip():
+                found.append(Value(element, attribute, text, start + len(written) - len(written.lstrip())))
+
+        def visit(element: Element, position: int) -> int:
+            position += len(unix_lines(element._lead))
+            opening, inner = unix_lines(element._opening), unix_lines(element._inner)
+            for written in _ATTRIBUTE.finditer(opening) if "=" in opening else ():
+                add(element, written[1], written[2][1:-1], position + written.start(2) + 1)
+            position += len(opening)
+            for child in element.children:
+                position = visit(child, position)
+            if not element.children:
+                add(element, "", inner, position)
+            return position + len(inner) + len(unix_lines(element._closing))
+
+        visit(self.root, -1 if self.root._lead.startswith("\ufeff") else 0)
+        return found
 
     def to_bytes(self) -> bytes:
         if self._written[0] != self.root.revision:
