@@ -16,6 +16,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.messages import AssistantMessage, Image, StopReason, TextBlock, ToolCall, Usage
 from agent_profile.core.model import ModelError, ModelInfo, Request, Retrying, TextDelta, ThinkingDelta
 from agent_profile.core.tokens import message_tokens, request_tokens
+from agent_profile.host.pictures import fitted
 from agent_profile.llm import history
 from agent_profile.llm.apis import chat, gigachat, messages, responses
 from agent_profile.llm.apis.common import Prompt
@@ -120,7 +121,7 @@ class RemoteModel:
         access = self._access
         await self._ask_server(access)
         self.config = replace(self.config, fields=merged(self.config.fields, {"compat": self._learned}))
-        prompt, size = self._prepare(request)
+        prompt, size = await asyncio.to_thread(self._prepare, request)
         self._check_fit(size)
         api, draft = _APIS[self.config.api], Draft()
         body = {**api.build(prompt), **(self.config.fields.get("samplingParams") or {})}
@@ -180,7 +181,7 @@ class RemoteModel:
         ), size
 
     def _image_to_send(self, image: Image) -> TextBlock | Image:
-        return TextBlock(history.REFUSED_IMAGE) if image in self._refused_images else image
+        return TextBlock(history.REFUSED_IMAGE) if image in self._refused_images else fitted(image)
 
     def _binding(self, request: Request) -> str:
         """A digest of the request's start, which a compaction or another prompt changes, if the model minds that."""

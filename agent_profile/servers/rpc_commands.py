@@ -131,6 +131,7 @@ class Commands:
             "totalMessages": len(log.transcript),
             "tokens": tokens,
             "cost": log.usage.cost,
+            "roubles": log.usage.roubles,
         }
 
     async def do_get_commands(self, record: Json) -> Json:

@@ -88,5 +88,6 @@ async def test_what_a_model_writes_stays_a_draft_even_in_auto(demo):
         assert [await session.submit(f"/evolve approve {draft.id}") for draft in drafts] == [0] * 4
         await session.submit("/price-audit цены")
         request = session.model.requests[-1]
-        assert "Отвечай кратко" in request.system and "learned-print-form" in request.system
+        told = repr(request.messages)  # The system prompt stays as the session began.
+    assert "Отвечай кратко" in told and "learned-print-form" in told
         assert session.log.requests()[-1] == "Проверь цены"

@@ -2,11 +2,14 @@
 
 import asyncio
 import base64
+import io
+import random
 import struct
 import threading
 from dataclasses import replace
 
 import pytest
+from PIL import Image as pillow
 
 from agent_profile.agent.wire import dump_message, load_message
 from agent_profile.core.messages import AssistantMessage, Image, TextBlock, ToolCall, ToolResult, UserMessage, text_of
@@ -35,6 +38,20 @@ async def test_a_failed_calls_screenshot_reaches_claude_after_the_results(tmp_pa
     with ModelServer(["Вижу"]) as server:
         await reply_of(connect(server, tmp_path, MESSAGES), user("Проверь"), AssistantMessage(calls), *results)
     assert not server.rejected and shot.data in server.requests[0].text
+
+
+@pytest.mark.parametrize(
+    ("size", "count", "noisy"), [((640, 9000), 1, False), ((2560, 144), 21, False), ((1150, 1150), 1, True)]
+)
+async def test_large_screenshots_reach_claude_smaller(tmp_path, size, count, noisy):
+    picture, file = pillow.new("RGB", size), io.BytesIO()
+    if noisy:  # Under our 4 MB as a file, over Claude's 5 MB as base64.
+        picture.frombytes(random.Random(1).randbytes(size[0] * size[1] * 3))
+    picture.save(file, "PNG")
+    shot = Image(base64.b64encode(file.getvalue()).decode(), "image/png")
+    with ModelServer(["Вижу"]) as server:
+        await reply_of(connect(server, tmp_path, MESSAGES), UserMessage((shot,) * count))
+    assert not server.rejected and server.requests[0].text.count('"type": "image"') == count
 
 
 async def test_a_refused_picture_does_not_end_the_session_or_take_a_new_one_with_it(tmp_path):

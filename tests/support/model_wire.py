@@ -277,6 +277,8 @@ def _image_fault(body):
     images = [base64.b64decode(block["source"]["data"] + "==") for block in blocks if block["type"] == "image"]
     limit = 2000 if len(images) > 20 else 8000
     for data in images:
+        if len(data) * 4 / 3 > 5 * 2**20:
+            return "image exceeds 5 MB maximum"
         if data.startswith(b"\x89PNG") and data[12:16] != b"IHDR":
             return "Could not process image"
         if data.startswith(b"\x89PNG") and max(struct.unpack(">II", data[16:24])) > limit:
