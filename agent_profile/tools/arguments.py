@@ -1,6 +1,8 @@
 """A capability's parameters as a compact JSON schema, and a model's arguments checked against them."""
 
 import json
+from dataclasses import fields as dataclass_fields
+from dataclasses import is_dataclass
 from functools import cache
 from typing import Any, get_args
 
@@ -105,4 +107,14 @@ def _unwrapped(value: Any, annotation: Any) -> Any:
         except ValueError:
             return value
     wants_list = any(getattr(option, "__origin__", None) is list for option in options)
-    return [value] if wants_list and not isinstance(value, list) else value
+    value = [value] if wants_list and not isinstance(value, list) else value
+    record = next((kind for option in options for kind in get_args(option) if is_dataclass(kind)), None)
+    return [_respelled(item, record) for item in value] if wants_list and record else value
+
+
+def _respelled(item: Any, record: Any) -> Any:
+    """An item of a list, with its fields named as they are declared."""
+    if not isinstance(item, dict):
+        return item
+    names = {_folded(field.name): field.name for field in dataclass_fields(record)}
+    return {names.get(_SYNONYMS.get(_folded(key), _folded(key)), key): value for key, value in item.items()}

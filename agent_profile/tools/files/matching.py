@@ -1,4 +1,4 @@
-"""Finds the one place that an edit means. Text is relaxed only to locate it, never to rewrite it."""
+"""Finds the place that an edit means. Text is relaxed only to locate it, never to rewrite it."""
 
 import re
 from dataclasses import dataclass
@@ -45,6 +45,12 @@ def locate(text: str, old: str, new: str) -> Match:
     )
 
 
+def locate_all(text: str, old: str, new: str) -> list[Match]:
+    """Every exact occurrence. With none, the one place that fits loosely."""
+    exact = [Match(*found.span(), new) for found in re.finditer(re.escape(old), text)]
+    return exact or [locate(text, old, new)]
+
+
 def _occurrences(text: str, part: str) -> list[tuple[int, int]]:
     spans: list[tuple[int, int]] = []
     at = text.find(part) if part else -1
@@ -57,7 +63,10 @@ def _occurrences(text: str, part: str) -> list[tuple[int, int]]:
 def _only(text: str, spans: list[tuple[int, int]]) -> tuple[int, int]:
     if len(spans) > 1:
         lines = ", ".join(str(text.count("\n", 0, start) + 1) for start, _ in spans[:10])
-        raise UserError(f"oldText matches more than one place (lines {lines}). Include more of the lines around it.")
+        raise UserError(
+            f"oldText matches more than one place (lines {lines}). Include more of the lines around it, "
+            "or set replaceAll to change each exact occurrence."
+        )
     return spans[0]
 
 

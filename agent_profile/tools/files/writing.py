@@ -1,6 +1,7 @@
 """``write`` and ``edit``. The model works with plain LF text; the file keeps its BOM, encoding and line ends."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -14,8 +15,8 @@ from agent_profile.host.text import read_bytes, unix_lines
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
 from agent_profile.tools.files.masked_text import MaskedText
-from agent_profile.tools.files.matching import Match, locate
 from agent_profile.tools.files.reading import load
+from agent_profile.tools.files.replacing import Replacement, find_matches, in_real_text, spliced_all
 
 _DUMP_TEXT = (".bsl", ".xml", ".txt", ".html", ".mdo", ".form")
 _PROSE = (".md", ".txt", ".rst", ".adoc")
@@ -47,34 +48,32 @@ async def write(context: Context, path: str, content: str) -> Result:
 
 @capability(tool="edit", effects=writes_path)
 async def edit(
-    context: Context, path: str, oldText: Annotated[str, "Must occur once; no line numbers"], newText: str
+    context: Context,
+    path: str,
+    oldText: Annotated[str | None, "Must occur once; no line numbers"] = None,
+    newText: str | None = None,
+    replaceAll: bool = False,
+    edits: Annotated[list[Replacement] | None, "Several at once, each matched in the original"] = None,
 ) -> Result:
-    """Replace one fragment of a file. Returns the findings that the change introduced."""
+    """Replace fragments of a file. Returns the findings that the change introduced."""
+    replacements = [replace(item, replaceAll=item.replaceAll or replaceAll) for item in edits or ()]
+    # Some models fill every parameter, the unused ones with empty text.
+    if oldText or newText or not replacements:
+        if oldText is None or newText is None:
+            raise UserError("Give both oldText and newText, or edits: a list of such pairs.")
+        replacements.append(Replacement(oldText, newText, replaceAll))
     target = context.path(path)
     before = _current(context, target)
     file = Editable.of(target, before, newline=_blank(context, target).newline)
-    old, new = (unix_lines(text).removeprefix("\ufeff") for text in (oldText, newText))
-    if old == new:
-        raise UserError("oldText and newText are the same, so there is nothing to change.")
-    if not old and file.text:
-        raise UserError("oldText is empty. To add text, give a line next to the place and repeat it in newText.")
     text = MaskedText.of(file.text)
-    match = _locate(text, old, new) if old else Match(0, 0, new)
-    edited = text.edited(match.start, match.end, match.replacement, is_prose=target.suffix.lower() in _PROSE)
-    start, end = text.real_offset(match.start), text.real_offset(match.end)
-    after = file.spliced(start, end, edited[start : len(edited) - len(file.text) + end])
+    matches = in_real_text(text, find_matches(text, replacements), is_prose=target.suffix.lower() in _PROSE)
+    after = spliced_all(file, matches)
     if after == before:
         raise UserError("Nothing was changed: oldText fits only loosely, and newText then equals the file's text.")
     await context.apply([FileChange(target, before, after)])
-    line = file.text.count("\n", 0, start) + 1
-    return Result(f"Edited {context.shown(target)}:{line}.")
-
-
-def _locate(text: MaskedText, old: str, new: str) -> Match:
-    """In the text as the model read it. It may also quote a whole value that it knows, having written it."""
-    at = text.real.find(old) if text.spans and old not in text.shown and text.real.count(old) == 1 else -1
-    span = text.shown_span(at, at + len(old)) if at >= 0 else None
-    return Match(*span, new) if span else locate(text.shown, old, new)
+    line = file.text.count("\n", 0, matches[0].start) + 1
+    others = f" and {len(matches) - 1} more places" if matches[1:] else ""
+    return Result(f"Edited {context.shown(target)}:{line}{others}.")
 
 
 def _current(context: Context, path: Path) -> bytes:

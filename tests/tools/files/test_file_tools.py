@@ -225,7 +225,7 @@ async def test_a_small_model_gets_results_that_it_can_see(tmp_path, window):
 async def test_arguments_of_other_agents_tools_are_understood(session, module):
     await session.call("edit", file_path=module.name, old_str="2;", new_str="3;", replace_all=False, description="x")
     assert "Возврат 3;" in module.read_text(encoding="utf-8")
-    assert "replace_all" in await session.call("edit", path=module.name, oldText="3;", newText="4;", replace_all=True)
+    assert "fuzzy" in await session.call("edit", path=module.name, oldText="3;", newText="4;", fuzzy=True)
 
 
 async def test_the_model_reads_findings_in_english_and_the_person_in_russian(session):
