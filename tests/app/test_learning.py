@@ -89,5 +89,5 @@ async def test_what_a_model_writes_stays_a_draft_even_in_auto(demo):
         await session.submit("/price-audit цены")
         request = session.model.requests[-1]
         told = repr(request.messages)  # The system prompt stays as the session began.
-    assert "Отвечай кратко" in told and "learned-print-form" in told
+        assert "Отвечай кратко" in told and "learned-print-form" in told
         assert session.log.requests()[-1] == "Проверь цены"
