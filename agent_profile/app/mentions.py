@@ -19,7 +19,7 @@ _MOST_PLACES = 3
 
 async def attachments(session: "Session", request: str) -> tuple[str, list[Image]]:
     names = [quoted or bare.rstrip(".,;:!?)»") for quoted, bare in _MENTION.findall(request)]
-    # The user named these, so there is nothing to approve; secret files stay closed all the same.
+    # The user named these, but so can piped text or a template: what lies outside the project still asks.
     keeper = session.keeper.adjusted(lambda policy: replace(policy, approval="off"))
     tools = replace(session.tools, only=None, context=lambda: replace(session.context("model"), keeper=keeper))
     texts: list[str] = []
@@ -27,6 +27,8 @@ async def attachments(session: "Session", request: str) -> tuple[str, list[Image
     for name in list(dict.fromkeys(names))[:_MOST]:
         if call := await asyncio.to_thread(_call_for, session, name):
             result = await tools.run(call, "")
+            if refusal := result.details.get("refusal"):
+                session.warn(f"@{name}: {refusal}")
             texts.append(f"@{name}:\n{text_of(result)}")
             images += [block for block in result.content if isinstance(block, Image)]
     for mark, place in await asyncio.to_thread(_places, session, request) if ")}" in request else ():

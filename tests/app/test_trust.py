@@ -70,6 +70,7 @@ async def test_every_tool_that_takes_a_path_asks_before_it_reads_outside(demo, p
                 await session.call(tool.tool, **arguments)
                 assert [str(private) in str(Path(item.target)) for item in person.asked] == [True], (tool.tool, name)
         await session.submit(f"@{typed}")
+        assert f"@{typed}" in session.shown
     assert sent(session).count(PRIVATE) == 0
 
 

@@ -108,8 +108,8 @@ def _files(context: Context, typed: str, glob: str) -> Iterator[Path]:
     for visited, (folder, folders, names) in enumerate(os.walk(top)):
         if visited % 200 == 199:
             context.progress(context.shown(Path(folder)))
-        # On Windows the walk would follow a junction, which may lead anywhere.
-        if not Path(os.path.realpath(folder)).is_relative_to(top):
+        # The walk follows no link, but on Windows it follows a junction, which may lead anywhere.
+        if os.name == "nt" and not Path(os.path.realpath(folder)).is_relative_to(top):
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if name not in _SKIPPED_FOLDERS)
