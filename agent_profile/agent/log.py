@@ -161,6 +161,12 @@ class SessionLog:
     def latest(self, kind: str) -> Json:
         return self._records.get(kind, [{}])[-1]
 
+    def cancelled_since(self, kind: str) -> bool:
+        """Whether a turn was cancelled after the latest record of this kind."""
+        later = takewhile(lambda entry: entry.get("customType") != kind, reversed(self.entries))
+        turns = (entry["data"] for entry in later if entry.get("customType") == TURN_RECORD)
+        return any(isinstance(turn, dict) and turn.get("ending") == "cancelled" for turn in turns)
+
     def merged(self, kind: str) -> Json:
         """Records that each hold only what had changed, as one."""
         return {name: value for record in self.records(kind) for name, value in record.items()}

@@ -30,7 +30,7 @@ from agent_profile.core.dialogs import Dialogs
 from agent_profile.core.errors import UserError
 from agent_profile.core.gate import Policy
 from agent_profile.core.gatekeeper import Gatekeeper
-from agent_profile.core.messages import Image, ToolResult
+from agent_profile.core.messages import Image, ToolResult, UserMessage
 from agent_profile.core.model import Model, Request, ThinkingLevel
 from agent_profile.host import secrets
 from agent_profile.host.checkpoints import Origin
@@ -180,7 +180,7 @@ class Session:
             return
         for listener in self._listeners:
             listener(event)
-        if isinstance(event, events.MessageAdded) and isinstance(event.message, ToolResult):
+        if isinstance(event, events.MessageAdded) and isinstance(event.message, ToolResult | UserMessage):
             save_seen(self.log, self.project.root, self._read_files)
         if isinstance(event, events.StepFinished) and self.turn:
             self._after_step(self.turn)
@@ -373,7 +373,6 @@ class Session:
         self.turn = turn
         try:
             self._save_state()
-            save_seen(self.log, self.project.root, self._read_files)
             await turn.run(images, context, resumed=resumed)
         finally:
             self.turn = None

@@ -57,6 +57,7 @@ _GPT_PRICES = {
 
 # "defaults" describe every model of a provider and "families" those whose id begins so, listed or not.
 # The first model is the default.
+# "keyPage" refuses a wrong key where the list of models is public.
 # "listing" is how the server names its models; the local ones also say how much context they have loaded.
 PRESETS: dict[str, Json] = {
     "deepseek": {
@@ -125,6 +126,7 @@ PRESETS: dict[str, Json] = {
     "openrouter": {
         "name": "OpenRouter",
         "baseUrl": "https://openrouter.ai/api/v1",
+        "keyPage": "/key",
         "listing": "openai",
         "compat": {"thinkingFormat": "openrouter"},
         "defaults": {"reasoning": True},

@@ -160,12 +160,18 @@ class ModelRegistry:
 
     async def _ask(self, provider: Provider, key: Key | None) -> Provider:
         from agent_profile.llm.listing import list_models
-        from agent_profile.llm.transport import signed_in
+        from agent_profile.llm.transport import fetch, signed_in
 
         config = provider.model(ANY_MODEL)
         config.validate()
         policy = Policy.read(self._home)
         access = await signed_in(config, await credentials.unlock(config, key, self._home), policy)
+        if page := provider.preset.get("keyPage"):
+            try:
+                await fetch(config, access, policy, config.base_url + page)
+            except Failure as failure:
+                if failure.status == 401:
+                    raise
         return replace(provider, listed=await list_models(config, access, policy))
 
     def _listing_file(self, name: str) -> Path:

@@ -211,3 +211,22 @@ async def test_the_time_limit_ends_a_reply_that_never_does(tmp_path, home):
         async with open_session(tmp_path) as session:
             assert await asyncio.wait_for(session.submit("Привет"), 30) == 1
     assert events.TurnFinished("limit") in session.heard
+
+
+async def test_an_approved_plan_is_called_off_with_its_turn(tmp_path):
+    plan = "## Plan\n1. Удалить модули\n## Files\nВсе\n## Risks\nНет\n## Verification\nНет"
+    async with open_session(tmp_path, plan, mode="plan") as session:
+        await session.submit("Спланируй")
+        await cancelled(session, "/mode build", step=1)
+        await session.submit("Который час?")
+    notes = [note for note in session.model.requests[-1].messages if isinstance(note, Note) and note.kind == "plan"]
+    assert "cancelled" in notes[-1].text
+
+
+async def test_a_file_that_was_only_mentioned_is_guarded_after_a_restart(tmp_path):
+    (tmp_path / "а.txt").write_text("старое", encoding="utf-8")
+    async with open_session(tmp_path) as session:
+        await session.submit("Что в @а.txt")
+    (tmp_path / "а.txt").write_text("правка пользователя", encoding="utf-8")
+    async with open_session(tmp_path, mode="build", resume=session.log.path) as session:
+        assert "changed" in await session.call("write", path="а.txt", content="новое")

@@ -12,6 +12,7 @@ import pytest
 from PIL import Image as pillow
 
 from agent_profile.agent.wire import dump_message, load_message
+from agent_profile.core.errors import UserError
 from agent_profile.core.messages import AssistantMessage, Image, TextBlock, ToolCall, ToolResult, UserMessage, text_of
 from agent_profile.core.model import ContextOverflow, ModelError, Retrying
 from agent_profile.llm.config import Policy, Provider
@@ -231,3 +232,13 @@ async def test_a_call_through_the_gateway_has_its_own_name_and_goes_back_in_the_
     assert (first.calls[0].name, first.calls[0].arguments) == ("callers", {"name": "Цены.Метод"})
     (sent,) = server.requests[1].body["messages"][1]["content"]
     assert (sent["name"], sent["input"]) == ("use_tool", {"name": "callers", "args": {"name": "Цены.Метод"}})
+
+
+async def test_a_wrong_key_does_not_replace_a_good_one_where_the_listing_is_public(tmp_path):
+    with ModelServer() as server:
+        server.public.add("/v1/models")
+        models = configure(tmp_path, openrouter={"baseUrl": f"{server.url}/v1"})
+        await models.login("openrouter", server.key)
+        with pytest.raises(UserError):
+            await models.login("openrouter", "wrong-key-0123456789")
+    assert models.key_of(models.provider("openrouter")).text == server.key

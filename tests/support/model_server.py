@@ -110,6 +110,7 @@ class ModelServer:
         self.script: list | Callable = script if callable(script) else list(script)
         self.key = key
         self.key_header = key_header
+        self.public: set[str] = set()  # paths that need no key
         self.pages = {"/v1/models": {"data": [{"id": "scripted"}]}} if pages is None else pages
         self.requests: list[Received] = []
         self.rejected: list[str] = []
@@ -187,7 +188,7 @@ class _Handler(BaseHTTPRequestHandler):
         key = self.headers.get("x-api-key") or self.headers.get("Authorization", "").partition(" ")[2]
         if server.key_header:
             key = self.headers.get(server.key_header)
-        if server.key and key != server.key:
+        if server.key and key != server.key and path not in server.public:
             server.rejected.append("bad key")
             self.fail(error(401, f"Incorrect API key provided: {key}"))
         elif path in server.pages:

@@ -52,7 +52,9 @@ class Plans(Feature):
         plan = self.session.log.latest(RECORD)
         if self.session.state.mode != "build" or plan.get("status") != "running":
             return {}
-        return {"plan": f"The user approved this plan ({plan['path']}):\n\n{plan['text']}"}
+        stopped = self.session.log.cancelled_since(RECORD)
+        then = ", then cancelled the work. Carry it out only if they have asked for that since" if stopped else ""
+        return {"plan": f"The user approved this plan ({plan['path']}){then}:\n\n{plan['text']}"}
 
     def facts(self) -> str:
         plan = self.session.log.latest(RECORD)

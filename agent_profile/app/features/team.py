@@ -81,6 +81,8 @@ class Delegation(Feature):
         unfinished = (
             f'The workflow {run.get("workflow")} is unfinished. workflow_1c with workflow="resume" goes on with it.'
         )
+        if self.session.log.cancelled_since(WORKFLOW_RECORD):
+            unfinished += " The user cancelled it: resume it only if they have asked for that since."
         return {"workflow": unfinished if run and not run["verdict"] else ""}
 
     @cached_property
