@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from agent_profile.app import command
 from agent_profile.app.inbox import Waiting
+from agent_profile.app.jobs import CANCELLED
 from agent_profile.core import events
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Image, Note
 from agent_profile.core.secret_files import without_secret_files
-from agent_profile.host import processes, secrets
+from agent_profile.host import secrets
 from agent_profile.tools.output import capped
 
 if TYPE_CHECKING:
@@ -53,25 +54,29 @@ async def dispatch(session: "Session", text: str, images: Sequence[Image], queue
 
 
 async def run_shell(session: "Session", line: str, *, shared: bool) -> int:
-    """The user's own command, so no mode forbids it. With ``shared``, the model sees it too."""
+    """The user's own command, which no mode forbids and no undo takes back. With ``shared``, the model sees it."""
 
     def show_progress(tail: str) -> None:
         session.emit(events.Progress("shell", secrets.mask(tail).strip().rpartition("\n")[2] or line))
 
+    def tell(output: str, code: int, ending: str) -> None:
+        text = capped(secrets.mask(f"$ {line}\n{output.rstrip()}\n{ending}".rstrip()), "end")
+        data = {"output": capped(secrets.mask(output), "end"), "exitCode": code}
+        session.emit(events.Output(text, ok=code == 0, data=data))
+        if shared:
+            session.log.add(Note("shell", f"The user ran this themselves:\n{without_secret_files(text)}"))
+
     try:
-        arguments = session.shell.arguments(line)
-        done = await processes.run(arguments, cwd=session.project.root, timeout=_SHELL_SECONDS, on_tick=show_progress)
+        done = await session.shell.run(
+            line,
+            cwd=session.project.root,
+            timeout=_SHELL_SECONDS,
+            on_tick=show_progress,
+            on_cancel=lambda output: tell(output, CANCELLED, t("shell.cancelled")),
+        )
     finally:
         session.emit(events.Progress("shell", "", finished=True))
-    ending = f"\n{t('app.exit_code', code=done.code)}" if done.code else ""
-    text = capped(secrets.mask(f"$ {line}\n{done.output.rstrip()}{ending}"), "end")
-    session.emit(
-        events.Output(
-            text, ok=done.code == 0, data={"output": capped(secrets.mask(done.output), "end"), "exitCode": done.code}
-        )
-    )
-    if shared:
-        session.log.add(Note("shell", f"The user ran this themselves:\n{without_secret_files(text)}"))
+    tell(done.output, done.code, t("app.exit_code", code=done.code) if done.code else "")
     return 1 if done.code else 0
 
 

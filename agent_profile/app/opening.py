@@ -12,7 +12,7 @@ from agent_profile.app.options import STATE_RECORD, Options, State, anon_level, 
 from agent_profile.app.settings import Settings
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
-from agent_profile.core.gate import APPROVAL_LEVELS, MODES
+from agent_profile.core.gate import APPROVAL_LEVELS, DEFAULT_APPROVAL, MODES
 from agent_profile.core.model import THINKING_LEVELS, Model, ThinkingLevel
 from agent_profile.host import paths
 from agent_profile.host.profile import home
@@ -78,7 +78,7 @@ def first_state(log: SessionLog, options: Options) -> State:
     else:
         state = State(
             mode=one_of("PI_1C_DEFAULT_MODE", os.environ.get("PI_1C_DEFAULT_MODE") or "ask", MODES),
-            approval=one_of("PI_1C_APPROVE", os.environ.get("PI_1C_APPROVE") or "off", APPROVAL_LEVELS),
+            approval=one_of("PI_1C_APPROVE", os.environ.get("PI_1C_APPROVE") or DEFAULT_APPROVAL, APPROVAL_LEVELS),
             anon=anon_level(os.environ.get("PI_1C_ANON") or "0"),
         )
     anon = state.anon if options.anon is None else options.anon

@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.core.gate import APPROVAL_LEVELS, MODES, TASK_PATHS, ApprovalLevel, Mode, TaskPath
+from agent_profile.core.gate import APPROVAL_LEVELS, DEFAULT_APPROVAL, MODES, TASK_PATHS, ApprovalLevel, Mode, TaskPath
 from agent_profile.core.messages import Json
 from agent_profile.core.model import ThinkingLevel
 
@@ -43,23 +43,25 @@ class Options:
 @dataclass(frozen=True)
 class State:
     mode: Mode = "ask"
-    approval: ApprovalLevel = "off"
+    approval: ApprovalLevel = DEFAULT_APPROVAL
     task_path: TaskPath = "auto"
     anon: int = 0
 
     def dump(self) -> Json:
         state = {"mode": self.mode, "approveLevel": self.approval, "taskmode": self.task_path, "anonLevel": self.anon}
-        return {"state": state}
+        return {"state": state, "defaultLevel": DEFAULT_APPROVAL}
 
     @classmethod
     def load(cls, record: Json) -> "State":
         state = record["state"] if isinstance(record.get("state"), dict) else {}
         approval = state.get("approveLevel")
         if approval in (0, 1, 2):
-            approval = APPROVAL_LEVELS[approval]
+            approval = ("off", "safe", "strict")[approval]
+        if approval == "off" and "defaultLevel" not in record:  # Stored while "off" was the default, not a choice.
+            approval = DEFAULT_APPROVAL
         return cls(
             state["mode"] if state.get("mode") in MODES else "ask",
-            approval if approval in APPROVAL_LEVELS else "off",
+            approval if approval in APPROVAL_LEVELS else DEFAULT_APPROVAL,
             state["taskmode"] if state.get("taskmode") in TASK_PATHS else "auto",
             state["anonLevel"] if state.get("anonLevel") in (1, 2, 3) else 0,
         )

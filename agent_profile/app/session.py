@@ -39,6 +39,7 @@ from agent_profile.host.profile import bundled, home
 from agent_profile.host.shell import Shell, default_shell
 from agent_profile.project.policy import policy_of
 from agent_profile.project.project import Project
+from agent_profile.project.shell_rules import StoredShellRules
 from agent_profile.tools import registry
 from agent_profile.tools.capability import Capability
 from agent_profile.tools.context import Context, ReadFiles
@@ -62,7 +63,7 @@ class Session:
         self.settings = Settings(project)
         self.resources = Resources(project, self.settings, self.emit)
         self.inbox = Inbox(self.settings, lambda: self.emit(events.StatusChanged()))
-        self.keeper = Gatekeeper(self.policy, dialogs or Dialogs())
+        self.keeper = Gatekeeper(self.policy, dialogs or Dialogs(), StoredShellRules(project.root))
         self.features: list[Feature] = []
         self.commands: dict[str, Command] = {}
         self.turn: Turn | None = None

@@ -44,7 +44,7 @@ def application(invocation: Invocation) -> typer.Typer:
         system_prompt: Annotated[str, flag("system_prompt", "--system-prompt", metavar="TEXT")] = "",
         append: Annotated[str, flag("append_system_prompt", "--append-system-prompt", metavar="TEXT")] = "",
         mode: Annotated[str, flag("mode", "--1c-mode", metavar="ask|plan|build")] = "",
-        approve: Annotated[str, flag("approve", "--1c-approve", metavar="off|safe|strict")] = "",
+        approve: Annotated[str, flag("approve", "--1c-approve", metavar="off|shell|safe|strict")] = "",
         anon: Annotated[str, flag("anon", "--anon", metavar="0-3")] = "",
     ) -> int:
         from agent_profile.app import opening

@@ -6,12 +6,15 @@ from typing import Literal
 
 from agent_profile.core.catalogue import Text, phrase
 
-Answer = Literal["once", "session", "deny"]
+Answer = Literal["once", "session", "always", "deny"]
 
 
 @dataclass(frozen=True)
 class Approval:
-    """``repeatable`` says whether "for the whole session" may be offered. ``role`` names a sub-agent."""
+    """``repeatable`` says whether "for the whole session" may be offered. ``role`` names a sub-agent.
+
+    ``rule`` is the lasting rule that the answer "always" would make, as it is shown.
+    """
 
     tool: str
     call_id: str
@@ -20,6 +23,15 @@ class Approval:
     diff: str = ""
     repeatable: bool = True
     role: str = ""
+    rule: str = ""
+
+    @property
+    def answers(self) -> list[Answer]:
+        offered: dict[Answer, object] = {"once": True, "session": self.repeatable, "always": self.rule, "deny": True}
+        return [answer for answer, is_offered in offered.items() if is_offered]
+
+    def label(self, answer: Answer) -> Text:
+        return phrase(f"gate.answer_{answer}", rule=self.rule)
 
 
 @dataclass(frozen=True)

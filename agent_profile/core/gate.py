@@ -10,13 +10,17 @@ from typing import Literal, get_args
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.effects import Effects
 from agent_profile.core.secret_files import is_secret, secret_named_in
-from agent_profile.core.shell_risk import danger_of, only_reads
+from agent_profile.core.shell_reading import Place
+from agent_profile.core.shell_risk import dangers_of
+from agent_profile.core.shell_rules import ShellRule, rules_for, unpermitted
+from agent_profile.core.shell_syntax import parts_of
 
 Mode = Literal["ask", "plan", "build"]
-ApprovalLevel = Literal["off", "safe", "strict"]
+ApprovalLevel = Literal["off", "shell", "safe", "strict"]
 TaskPath = Literal["auto", "docs-fix", "spec-authoring", "analytics", "quick-fix", "full-cycle"]
 MODES: tuple[Mode, ...] = get_args(Mode)
 APPROVAL_LEVELS: tuple[ApprovalLevel, ...] = get_args(ApprovalLevel)
+DEFAULT_APPROVAL: ApprovalLevel = "shell"
 TASK_PATHS: tuple[TaskPath, ...] = get_args(TaskPath)
 
 PLANNING_FOLDERS = (".pi/1c/plans/", ".pi/1c/knowledge-drafts/", "openspec/")
@@ -34,11 +38,15 @@ class Action(IntEnum):
 
 @dataclass(frozen=True)
 class Verdict:
-    """An answer to a ``repeatable`` question may stand for the rest of the session."""
+    """An answer to a ``repeatable`` question may stand for the rest of the session.
+
+    ``rules`` may be offered to the person: with them the call would not have asked.
+    """
 
     action: Action
     reason: Text = ""
     repeatable: bool = True
+    rules: tuple[ShellRule, ...] = ()
 
 
 ALLOW = Verdict(Action.ALLOW)
@@ -62,13 +70,14 @@ class Policy:
     root: Path
     profile: Path
     mode: Mode = "ask"
-    approval: ApprovalLevel = "off"
+    approval: ApprovalLevel = DEFAULT_APPROVAL
     task_path: TaskPath = "auto"
     role: Role = Role()
     write_rules: tuple[WriteRule, ...] = ()
     open_folders: tuple[Path, ...] = ()
     readable: tuple[Path, ...] | None = None  # If set, reading anywhere else is refused and not asked about.
     production_base: bool = False
+    shell_rules: tuple[ShellRule, ...] = ()
 
 
 def judge(effects: Effects, policy: Policy) -> Verdict:
@@ -132,23 +141,37 @@ def _write(path: Path, policy: Policy) -> Iterator[Verdict]:
         yield Verdict(Action.ASK, phrase("gate.write_outside", path=shown), repeatable=False)
     elif ".git" in folded.split("/"):
         yield Verdict(Action.ASK, phrase("gate.git_folder", path=shown), repeatable=False)
-    elif policy.approval != "off":
+    elif policy.approval in ("safe", "strict"):
         yield Verdict(Action.ASK, phrase("gate.write"))
 
 
 def _beyond_files(effects: Effects, policy: Policy) -> Iterator[Verdict]:
     if effects.infobase:
         yield _deny("production") if policy.production_base else Verdict(Action.ASK, phrase("gate.infobase"), False)
-    if secret := secret_named_in(effects.shell):
+    if effects.shell:
+        yield from _shell(effects, policy)
+    if (effects.outside or effects.undeclared) and policy.approval in ("safe", "strict"):
+        yield Verdict(Action.ASK, phrase("gate.outside"))
+
+
+def _shell(effects: Effects, policy: Policy) -> Iterator[Verdict]:
+    parts = parts_of(effects.shell, effects.dialect)
+    unquoted = (word for part in parts for word in part.words)
+    if secret := secret_named_in(" ".join([effects.shell, *unquoted])):
         yield _deny("secret", name=secret)
+    dangers = dangers_of(effects.shell, effects.dialect, effects.disk)
+    if "platform" in dangers and policy.production_base:
+        yield _deny("production_shell")
+    if "discard" in dangers:
+        yield Verdict(Action.ASK, phrase("gate.danger_discard"), repeatable=False)
     if policy.approval == "off":
         return
-    if danger := danger_of(effects.shell):
+    for danger in sorted(dangers):
         yield Verdict(Action.ASK, phrase(f"gate.danger_{danger}"), repeatable=False)
-    elif effects.shell and not only_reads(effects.shell):
-        yield Verdict(Action.ASK, phrase("gate.shell"))
-    if effects.outside or effects.undeclared:
-        yield Verdict(Action.ASK, phrase("gate.outside"))
+    has_rules = policy.approval == "shell"
+    start = Place(policy.root, effects.dialect, effects.disk)
+    if asking := unpermitted(parts, start, policy.shell_rules if has_rules else ()):
+        yield Verdict(Action.ASK, phrase("gate.shell"), rules=rules_for(asking) if has_rules else ())
 
 
 def _deny(key: str, **values: object) -> Verdict:

@@ -9,6 +9,7 @@ from agent_profile.core.dialogs import Approval, Dialogs
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import Refused
 from agent_profile.core.gate import Action, Policy, Verdict, judge
+from agent_profile.core.shell_rules import ShellRules
 
 
 @dataclass(frozen=True)
@@ -17,6 +18,7 @@ class Gatekeeper:
 
     policy: Callable[[], Policy]
     dialogs: Dialogs
+    rules: ShellRules | None = None
     granted: set[tuple[str, str]] = field(default_factory=set)
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
 
@@ -26,7 +28,10 @@ class Gatekeeper:
 
     def check(self, effects: Effects) -> Verdict:
         """Refuse what the gate denies, without asking anybody."""
-        verdict = judge(effects, self.policy())
+        policy = self.policy()
+        if effects.shell and self.rules and policy.approval == "shell":
+            policy = replace(policy, shell_rules=self.rules.read())
+        verdict = judge(effects, policy)
         if verdict.action is Action.DENY:
             raise Refused(verdict.reason)
         return verdict
@@ -46,13 +51,17 @@ class Gatekeeper:
             if verdict.repeatable and (tool, target) in self.granted:
                 return
             if not (self.dialogs.interactive or self.dialogs.approves):
-                raise Refused(phrase("gate.nobody_to_ask", reason=verdict.reason, target=target))
-            approval = Approval(tool, call_id, verdict.reason, target, diff, verdict.repeatable, policy.role.name)
+                key = "gate.nobody_for_shell" if verdict.rules else "gate.nobody_to_ask"
+                raise Refused(phrase(key, reason=verdict.reason, target=target))
+            rule = ", ".join(map(str, verdict.rules)) if self.rules else ""
+            approval = Approval(tool, call_id, verdict.reason, target, diff, verdict.repeatable, policy.role.name, rule)
             answer = await self.dialogs.approve(approval)
         if answer == "deny":
             raise Refused(phrase("gate.declined"))
         if answer == "session":
             self.granted.add((tool, target))
+        if answer == "always" and self.rules and verdict.rules:
+            self.rules.add(verdict.rules)
         self.check(effects)  # The mode may have been lowered while the question was open.
 
 

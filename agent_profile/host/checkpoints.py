@@ -1,23 +1,25 @@
 """The one write path: a change to several files lands whole or not at all, and can be undone later.
 
 Before any file is touched, its old and new bytes go to a record in the profile. A record that a
-killed process left pending is rolled back by the next writer or session.
+killed process left pending is rolled back by the next writer or session. What a shell command has changed
+gets a record afterwards. A copy is named by its digest, and is checked against it whenever it is read.
 """
 
 import contextlib
 import functools
 import hashlib
 import itertools
+import json
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.changes import Changes, FileChange
 from agent_profile.core.errors import UserError
-from agent_profile.host.files import read_json, remove_leftovers, write_atomic, write_json
+from agent_profile.host.files import remove_leftovers, write_atomic, write_json
 from agent_profile.host.formats import NewerFormat, require_version
 from agent_profile.host.locks import in_turn
 from agent_profile.host.profile import project_state
@@ -28,7 +30,12 @@ FORMAT_VERSION = 1
 KEPT_RECORDS = 1000
 KEPT_BYTES = 2**29
 _PRUNED_EVERY = 50
-_PENDING, _DONE, _UNDONE = "pending.json", "done.json", "undone.json"
+_PENDING, _DONE, _UNDONE, _DAMAGED = "pending.json", "done.json", "undone.json", "damaged.json"
+
+
+class DamagedRecord(UserError):
+    def __init__(self, folder: Path) -> None:
+        super().__init__(phrase("shell.record_damaged", path=folder))
 
 
 @dataclass(frozen=True)
@@ -42,27 +49,68 @@ class Origin:
 
 @dataclass(frozen=True)
 class Record:
+    """``follows`` is the turn's record before this one. ``unsaved`` files changed too, but have no copies.
+
+    ``modes`` are the permissions of the files that it removed.
+    """
+
     folder: Path
     origin: Origin
     files: Sequence[tuple[str, str | None, str | None]]
     new_folders: Sequence[str]
     reverts: Sequence[str]
     size: int
+    follows: str
+    unsaved: Sequence[str]
+    modes: Mapping[str, int]
 
     def changes(self) -> list[FileChange]:
         return [FileChange(Path(path), self.blob(before), self.blob(after)) for path, before, after in self.files]
 
     def blob(self, name: str | None) -> bytes | None:
-        return None if name is None else read_bytes(self.folder / name)
+        if name is None:
+            return None
+        data = content(self.folder / name)
+        if data is None or _digest(data) != name:
+            raise DamagedRecord(self.folder)
+        return data
 
 
 class Checkpoints:
     def __init__(self, root: Path) -> None:
         self._folder = project_state("checkpoints", root)
+        self._latest_of_turn: dict[str, str] = {}
+
+    @property
+    def newest(self) -> str:
+        return max(self._numbers(), default="")
 
     def apply(self, changes: Changes, origin: Origin) -> None:
         with self._locked():
             self._commit(changes, origin, ())
+
+    def record(
+        self,
+        changes: Changes,
+        origin: Origin,
+        *,
+        unsaved: Sequence[Path],
+        new_folders: Sequence[Path],
+        modes: Mapping[Path, int],
+    ) -> None:
+        """Keep, for undo, changes that something else has already made."""
+        more = {
+            "newFolders": sorted(map(str, new_folders), reverse=True),
+            "unsaved": list(map(str, unsaved)),
+            "modes": {str(path): mode for path, mode in modes.items()},
+        }
+        with self._locked():
+            self._finish(self._store(changes, origin, _DONE, more))
+
+    def written_since(self, newest: str) -> dict[Path, bytes | None]:
+        """The files that were written after the record ``newest``, with the bytes that they were left with."""
+        later = list(itertools.takewhile(lambda record: record.folder.name > newest, self._finished(_DONE)))
+        return {Path(path): record.blob(after) for record in reversed(later) for path, _, after in record.files}
 
     def recover(self) -> None:
         if self._pending():
@@ -74,12 +122,24 @@ class Checkpoints:
         return (record for record in self._finished(_DONE) if not record.reverts)
 
     def last_turn(self, owner: str | None) -> list[Record]:
-        """The latest turn of ``owner``, newest record first; anybody's, for an owner who never wrote."""
+        """The latest turn of ``owner``, newest record first; anybody's, for an owner who never wrote.
+
+        Refused if a damaged record may be a later turn, or a part of this one.
+        """
         finished = [record for state in (_DONE, _UNDONE) for record in self._finished(state, strict=True)]
         if not any(record.origin.owner == owner for record in finished):
             owner = None
         records = [record for record in self.records() if owner in (None, record.origin.owner)]
-        return [record for record in records if record.origin.turn == records[0].origin.turn]
+        turn = [record for record in records if record.origin.turn == records[0].origin.turn]
+        readable = {record.folder.name for record in finished}
+        oldest = turn[-1].folder.name if turn else ""
+        for name in set(self._numbers()) - readable:
+            if name > oldest and any((self._folder / name / state).exists() for state in (_DONE, _DAMAGED)):
+                raise DamagedRecord(self._folder / name)
+        for record in turn:
+            if record.follows and record.follows not in readable and (self._folder / record.follows).exists():
+                raise DamagedRecord(self._folder / record.follows)
+        return turn
 
     def undo(self, records: Sequence[Record]) -> None:
         """Refused, with nothing restored, if one of the files was changed by somebody else since."""
@@ -92,6 +152,10 @@ class Checkpoints:
                     state[change.path] = change.before
             reverse = [change.inverted() for change in combined(records)]
             self._commit(reverse, records[0].origin, [record.folder.name for record in records])
+            modes = {path: mode for record in records for path, mode in record.modes.items()}
+            for change in reverse:
+                if change.before is None and str(change.path) in modes:
+                    change.path.chmod(modes[str(change.path)])
 
     def _numbers(self) -> list[str]:
         """The folders of the records, oldest first."""
@@ -107,7 +171,7 @@ class Checkpoints:
             try:
                 file = os.path.join(self._folder, name, state)
                 record = _load_finished(file, os.stat(file).st_mtime_ns)
-            except (OSError, UserError, KeyError, TypeError) as error:
+            except (OSError, UserError) as error:
                 if strict and isinstance(error, NewerFormat):
                     raise
                 continue
@@ -118,14 +182,22 @@ class Checkpoints:
         try:
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             with in_turn(self._folder):
-                for record in map(_load, self._pending()):
-                    for folder in {Path(os.path.realpath(path)).parent for path, *_ in record.files}:
-                        remove_leftovers(folder)
-                    self._settle(record)
+                for file in self._pending():
+                    self._recover(file)
                 yield
         except OSError as error:
             path = error.filename or self._folder
             raise UserError(phrase("host.cannot_write", path=path, reason=reason_of(error))) from error
+
+    def _recover(self, file: Path) -> None:
+        try:
+            record = _load(file)
+            for folder in {Path(os.path.realpath(path)).parent for path, *_ in record.files}:
+                remove_leftovers(folder)
+            self._settle(record)
+        except DamagedRecord as error:
+            _mark(file, _DAMAGED)  # It is told of once, and stands in nobody's way after that.
+            raise UserError(phrase("shell.pending_damaged", path=file.parent)) from error
 
     def _commit(self, changes: Changes, origin: Origin, reverts: Sequence[str]) -> None:
         for change in changes:
@@ -134,10 +206,13 @@ class Checkpoints:
                 raise UserError(phrase("host.changed_since_read", path=change.path))
         record = self._prepare(changes, origin, reverts)
         try:
-            for change in changes:
-                _put(change.path, change.after)
+            _put_all(changes)
         finally:
             self._settle(record)
+        self._finish(record)
+
+    def _finish(self, record: Record) -> None:
+        self._latest_of_turn[record.origin.turn] = record.folder.name
         self._prune(record)
 
     def _prune(self, newest: Record) -> None:
@@ -156,19 +231,25 @@ class Checkpoints:
             shutil.rmtree(self._folder / name, ignore_errors=True)
 
     def _prepare(self, changes: Changes, origin: Origin, reverts: Sequence[str]) -> Record:
-        numbers = self._numbers()
-        folder = self._folder / f"{int(numbers[-1]) + 1 if numbers else 1:08}"
         parents = {parent for change in changes for parent in change.path.parents if not parent.exists()}
+        more = {"newFolders": sorted(map(str, parents), reverse=True), "reverts": list(reverts)}
+        return self._store(changes, origin, _PENDING, more)
+
+    def _store(self, changes: Changes, origin: Origin, state: str, more: Mapping[str, object]) -> Record:
+        folder = self._folder / f"{int(self.newest or 0) + 1:08}"
+        # A rollback must find its copies even after a power cut. Thousands of a command's would take too long so.
+        keep = functools.partial(_keep, folder, durable=state == _PENDING)
         stored = {
             "version": FORMAT_VERSION,
             "origin": vars(origin),
-            "files": [[str(item.path), _store(folder, item.before), _store(folder, item.after)] for item in changes],
-            "newFolders": sorted(map(str, parents), reverse=True),
-            "reverts": list(reverts),
+            "files": [[str(item.path), keep(item.before), keep(item.after)] for item in changes],
+            "reverts": [],
+            "follows": self._latest_of_turn.get(origin.turn, ""),
             "size": sum(len(data or b"") for item in changes for data in (item.before, item.after)),
+            **more,
         }
-        write_json(folder / _PENDING, stored, private=True)
-        return _load(folder / _PENDING)
+        write_json(folder / state, stored, private=True)
+        return _load(folder / state)
 
     def _settle(self, record: Record) -> None:
         """Finish a record whose files all landed; take back one whose files did not."""
@@ -181,8 +262,7 @@ class Checkpoints:
                     _mark(done, _UNDONE)
             _mark(record.folder / _PENDING, _DONE)
             return
-        for change in landed:
-            _put(change.path, change.before)
+        _put_all([change.inverted() for change in landed])
         _remove_empty(record.new_folders)
         _put(record.folder / _PENDING, None)
         shutil.rmtree(record.folder, ignore_errors=True)
@@ -201,7 +281,18 @@ def combined(records: Sequence[Record]) -> list[FileChange]:
 
 
 def content(path: Path) -> bytes | None:
-    return read_bytes(path) if path.exists() else None
+    return read_bytes(path) if path.exists() and not path.is_dir() else None
+
+
+def _put_all(changes: Changes) -> None:
+    """A command may have put a file where a folder was, or a folder where a file was."""
+    removed = {change.path for change in changes if change.after is None}
+    blocked = [change for change in changes if change.path.is_dir() or not removed.isdisjoint(change.path.parents)]
+    last = {change.path for change in blocked if change.after is not None}
+    for change in sorted(changes, key=lambda change: change.path in last):
+        if change.path in last:
+            _remove_empty([folder for folder, _, _ in os.walk(change.path, topdown=False)])
+        _put(change.path, change.after)
 
 
 def _put(path: Path, data: bytes | None) -> None:
@@ -215,19 +306,39 @@ def _mark(file: Path, state: str) -> None:
     patiently(lambda: os.replace(file, file.with_name(state)))
 
 
-def _store(folder: Path, data: bytes | None) -> str | None:
+def _digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:24]
+
+
+def _keep(folder: Path, data: bytes | None, *, durable: bool) -> str | None:
     if data is None:
         return None
-    name = hashlib.sha256(data).hexdigest()[:24]
-    write_atomic(folder / name, data, private=True)
+    name = _digest(data)
+    if durable:
+        write_atomic(folder / name, data, private=True)
+    else:
+        folder.mkdir(exist_ok=True, mode=0o700)
+        (folder / name).write_bytes(data)
     return name
 
 
 def _load(file: Path) -> Record:
-    stored = read_json(file)
-    require_version(file, stored.get("version"), FORMAT_VERSION)
-    origin = Origin(**stored["origin"])
-    return Record(file.parent, origin, stored["files"], stored["newFolders"], stored["reverts"], stored.get("size", 0))
+    try:
+        stored = json.loads(read_bytes(file))
+        require_version(file, stored.get("version"), FORMAT_VERSION)
+        return Record(
+            file.parent,
+            Origin(**stored["origin"]),
+            [(os.fspath(path), before, after) for path, before, after in stored["files"]],
+            list(map(os.fspath, stored["newFolders"])),
+            list(map(os.fspath, stored["reverts"])),
+            int(stored.get("size", 0)),
+            os.fspath(stored.get("follows", "")),
+            list(map(os.fspath, stored.get("unsaved", []))),
+            dict(stored.get("modes", {})),
+        )
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise DamagedRecord(file.parent) from error
 
 
 @functools.lru_cache(2 * KEPT_RECORDS)

@@ -1,14 +1,17 @@
 """Git, with Cyrillic paths intact and none of a repository's own helper programs run for a read."""
 
+import contextlib
 import os
 import subprocess
-from collections.abc import Callable
+import tempfile
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import BinaryIO
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.processes import end_tree
+from agent_profile.host.orphans import end_tree
 from agent_profile.host.secrets import child_environment
 from agent_profile.host.text import decode
 from agent_profile.host.windows import find_program
@@ -26,17 +29,20 @@ class Git:
     root: Path
     on_tick: Callable[[], None] | None = None
 
-    def raw(self, *arguments: str) -> bytes:
+    def raw(self, *arguments: str, given: bytes = b"") -> bytes:
+        """``given`` is git's input."""
         if not find_program("git"):
             raise UserError(phrase("host.no_git"))
         import git
 
         hidden = dict.fromkeys(os.environ.keys() - child_environment().keys(), "")
-        running = git.Git(self.root).execute(
-            ["git", *_OPTIONS, "-c", "core.longpaths=true", *arguments],
-            as_process=True,
-            env={**hidden, "GIT_TERMINAL_PROMPT": "0"},
-        )
+        with _as_file(given) if given else contextlib.nullcontext() as source:
+            running = git.Git(self.root).execute(
+                ["git", *_OPTIONS, "-c", "core.longpaths=true", *arguments],
+                as_process=True,
+                istream=source,
+                env={**hidden, "GIT_TERMINAL_PROMPT": "0"},
+            )
         assert running.proc
         output, errors = self._wait(running.proc)
         if running.proc.returncode:
@@ -95,3 +101,12 @@ class Git:
         untracked = self.paths("ls-files", "--others", "--exclude-standard")
         tracked = self.paths("diff", "--name-only", "--no-renames", "--relative", "--end-of-options", since, "--")
         return sorted({*tracked, *untracked})
+
+
+@contextlib.contextmanager
+def _as_file(data: bytes) -> Iterator[BinaryIO]:
+    """A file and not a pipe, which would need a thread to feed it."""
+    with tempfile.TemporaryFile() as file:
+        file.write(data)
+        file.seek(0)
+        yield file

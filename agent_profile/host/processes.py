@@ -1,11 +1,9 @@
-"""Child processes that never outlive a timeout or a cancellation."""
+"""Child processes that never outlive a timeout, a cancellation or this process."""
 
 import asyncio
 import contextlib
 import os
-import signal
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -15,6 +13,7 @@ from typing import IO
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.host.orphans import end_tree, ended_with_us
 from agent_profile.host.secrets import child_environment
 from agent_profile.host.text import decode
 
@@ -39,10 +38,11 @@ async def run(
     timeout: float,
     env: Mapping[str, str] | None = None,
     on_tick: Callable[[str], None] | None = None,
+    on_cancel: Callable[[str], None] | None = None,
 ) -> Completed:
     """Run to the end. A string is a ready Windows command line. ``env`` adds to an environment without secrets.
 
-    ``on_tick`` gets the tail of the output about twice a second.
+    ``on_tick`` gets the tail of the output about twice a second, and ``on_cancel`` what a cancelled run had printed.
     """
     # A file, not a pipe: a background grandchild that inherits it cannot keep us waiting.
     handle, name = tempfile.mkstemp(prefix="pi-1c-")
@@ -50,12 +50,17 @@ async def run(
     try:
         with open(name, "ab") as sink, open(name, "rb") as source:
             process = _start(command, cwd, {**child_environment(), **(env or {})}, sink)
-            try:
-                timed_out = await _wait(process, source, timeout, on_tick)
-            finally:
-                if process.poll() is None:
-                    end_tree(process.pid)
-                    process.wait()
+            with ended_with_us(process.pid):
+                try:
+                    timed_out = await _wait(process, source, timeout, on_tick)
+                except asyncio.CancelledError:
+                    if on_cancel:
+                        on_cancel(_tail(source, KEPT_BYTES))
+                    raise
+                finally:
+                    if process.poll() is None:
+                        end_tree(process.pid)
+                        process.wait()
             return Completed(process.returncode, _tail(source, KEPT_BYTES), timed_out)
     finally:
         with contextlib.suppress(OSError):  # On Windows that grandchild still holds the file.
@@ -108,17 +113,3 @@ def _tail(file: IO[bytes], size: int) -> str:
     data = file.read(size)
     # A cut may fall inside a character; a whole line cannot.
     return decode(data[data.find(b"\n") + 1 :] if start else data)
-
-
-def end_tree(pid: int) -> None:
-    """Kill a process that ``run`` started, with everything that it started."""
-    import psutil
-
-    with contextlib.suppress(psutil.Error):
-        parent = psutil.Process(pid)
-        for process in [parent, *parent.children(recursive=True)]:
-            with contextlib.suppress(psutil.Error):
-                process.kill()
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(pid, signal.SIGKILL)

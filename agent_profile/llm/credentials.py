@@ -104,7 +104,8 @@ async def _output_of(command: str, provider: Provider, origin: str, home: Path) 
     from agent_profile.host.shell import default_shell
 
     # The whole environment: a password manager needs its own session token.
-    done = await run(default_shell().arguments(command), cwd=home, timeout=_COMMAND_SECONDS, env=os.environ)
+    with default_shell().launch(command) as launch:
+        done = await run(launch.command, cwd=home, timeout=_COMMAND_SECONDS, env={**os.environ, **launch.env})
     lines = done.output.strip().splitlines()
     if done.code or not lines:
         raise UserError(phrase("models.command_failed", provider=provider.id, origin=origin, code=done.code))

@@ -17,8 +17,8 @@ from agent_profile.onec.index import keys
 from agent_profile.onec.index.answers import Definition, Totals
 from agent_profile.onec.index.index import Index
 from agent_profile.onec.index.updating import Progress
-from agent_profile.onec.index.watching import Watcher
 from agent_profile.project.project import Project
+from agent_profile.project.watching import Watch, Watching
 
 PATIENCE = 3.0
 """Seconds that a question waits for the background before it takes a partial answer."""
@@ -63,7 +63,8 @@ class Indexing:
         self._noting = threading.Lock()
         self._changed: set[Path] | None = None
         self._trusted_until = 0.0
-        self._watcher: Watcher | None = None
+        self._watched: Watch | None = None
+        self._watching = project.shared(Watching)
         self._helpers = ExitStack()
         self._wake = threading.Event()
         self._background: threading.Thread | None = None
@@ -143,13 +144,14 @@ class Indexing:
     def _watch(self, index: Index) -> None:
         containers = index.workspace.containers
         folders = {one.descriptor.parent if one.is_external else one.path for one in containers}
-        if self._watcher and self._watcher.folders == folders:
+        if self._watched and self._watched.folders == folders:
             return
         self._helpers.close()
         if self.state.totals and self.state.totals.modules >= WATCHED_FROM:
-            self._watcher = Watcher(folders, self._note)
-            self._helpers.callback(setattr, self, "_watcher", None)
-            self._helpers.callback(self._watcher.close)
+            self._watched = Watch(frozenset(folders), self._note)
+            self._watching.add(self._watched)
+            self._helpers.callback(setattr, self, "_watched", None)
+            self._helpers.callback(self._watching.remove, self._watched)
             self._helpers.callback(self._helpers.enter_context(index.prepare_text_search()).kill)
 
     def _catch_up(self, progress: Progress | None, *, rebuild: bool = False, asked: bool = True) -> Index:
@@ -158,9 +160,9 @@ class Indexing:
             if progress:
                 progress(done, total)
 
-        index, watcher = self.index, self._watcher
+        index, is_watched = self.index, self._watched is not None
         index.workspace.require_sources()
-        is_told = not asked or (time.monotonic() < self._trusted_until and watcher is not None and watcher.drain())
+        is_told = not asked or (time.monotonic() < self._trusted_until and is_watched and self._watching.drain())
         with self._noting:
             changed, self._changed = self._changed if is_told else None, set()
         started, idle = time.monotonic(), State(totals=self.state.totals, skipped=self.state.skipped)

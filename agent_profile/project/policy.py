@@ -14,6 +14,7 @@ from agent_profile.project.open_folders import open_folders
 from agent_profile.project.project import Project
 
 if TYPE_CHECKING:
+    from agent_profile.onec.metadata.workspace import Workspace
     from agent_profile.project.knowledge.guards import Guards
 
 _SUPPORT_FILES = ("parentconfigurations.bin", "configuration.distr")
@@ -47,7 +48,7 @@ def project_rules(project: Project) -> WriteRule:
     return lambda path: guards.verdict(path) if (guards := load()) else ALLOW
 
 
-def vendor_lock(project: Project, path: Path) -> Verdict:
+def vendor_lock(project: Project, path: Path, workspace: "Workspace | None" = None) -> Verdict:
     guard = project.env.choice("SUPPORT_GUARD", ("deny", "warn", "off"), "deny")
     if guard == "off":
         return ALLOW
@@ -55,7 +56,7 @@ def vendor_lock(project: Project, path: Path) -> Verdict:
     shown = relative(path, project.root)
     if path.name.lower() in _SUPPORT_FILES:
         reason = phrase("gate.support_file", path=shown)
-    elif (lock := project.workspace.lock_of(path)).locked:
+    elif (lock := (workspace or project.workspace).lock_of(path)).locked:
         reason = phrase("gate.vendor_locked", path=shown, reason=lock.reason)
     else:
         return ALLOW

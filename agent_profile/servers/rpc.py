@@ -36,8 +36,11 @@ class RpcDialogs(Dialogs):
     async def approve(self, approval: Approval) -> Answer:
         title = f"{approval.role} {approval.tool}: {approval.reason}".strip()
         message = "\n".join(filter(None, [approval.target, approval.diff]))
-        reply = await self._request("confirm", title=title, message=message)
-        return "once" if reply.get("confirmed") is True else "deny"
+        offer = {"rule": approval.rule} if approval.rule else {}
+        reply = await self._request("confirm", title=title, message=message, **offer)
+        if reply.get("confirmed") is not True:
+            return "deny"
+        return "always" if approval.rule and reply.get("always") is True else "once"
 
     async def choose(
         self, title: Text, options: Sequence[Option], *, current: str = "", detail: str = ""

@@ -193,8 +193,8 @@ class Permission(Overlay[Answer]):
         super().__init__()
         self._approval, self._stray = approval, stray
         self._ready_at = float("inf")
-        self._answers: list[Answer] = ["once", "session", "deny"] if approval.repeatable else ["once", "deny"]
-        labels = [f"{number}  {t(f'tui.answer_{answer}')}" for number, answer in enumerate(self._answers, 1)]
+        self._answers = approval.answers
+        labels = [f"{number}  {approval.label(answer)}" for number, answer in enumerate(self._answers, 1)]
         self._menu = Menu([Item(answer, label) for answer, label in zip(self._answers, labels, strict=True)])
         # The diff names its files, so a target that is only their list would say it twice.
         named = all(f"/{name}\n" in approval.diff for name in approval.target.split("\n"))

@@ -28,6 +28,8 @@ TABLE = {
     ("plan", "safe"): "rrddadddd",
     ("plan", "strict"): "aaddadddd",
     ("build", "off"): "rrrrraard",
+    ("build", "shell"): "rrrrraaad",
+    ("build", None): "rrrrraaad",
     ("build", "safe"): "rraaaaaad",
     ("build", "strict"): "aaaaaaaad",
 }

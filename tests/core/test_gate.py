@@ -5,7 +5,6 @@ import pytest
 
 from agent_profile.core.effects import UNDECLARED, Effects
 from agent_profile.core.gate import APPROVAL_LEVELS, MODES, Action, Policy, Role, Verdict, judge
-from agent_profile.core.shell_risk import danger_of, only_reads
 
 ROOT = Path("/проект").resolve()
 BUILD = Policy(ROOT, ROOT.parent / "profile", "build")
@@ -55,7 +54,7 @@ def test_a_command_that_names_a_secret_file_is_denied(command):
 
 @pytest.mark.parametrize("command", ["$h.GetEnumerator() | % { $_.Key }", "echo $pair.Key", "jq .key a.json"])
 def test_a_property_named_key_is_no_secret_file(command):
-    assert judge(Effects(shell=command), BUILD).action is Action.ALLOW
+    assert judge(Effects(shell=command), replace(BUILD, approval="off")).action is Action.ALLOW
 
 
 @pytest.mark.parametrize(
@@ -83,25 +82,3 @@ def test_no_rule_or_role_raises_the_mode():
 def test_a_base_is_always_asked_about_and_production_is_refused():
     assert judge(Effects(infobase="Тест"), BUILD).action is Action.ASK
     assert judge(Effects(infobase="Тест"), replace(BUILD, production_base=True)).action is Action.DENY
-
-
-@pytest.mark.parametrize(
-    "command",
-    [
-        "ls > a",
-        "ls; rm a",
-        "cat $(x)",
-        "find . -delete",
-        "find . '-exec' x",
-        "git diff --output=a",
-        "git push",
-        "ls\nrm a",
-    ],
-)
-def test_commands_that_only_look_harmless(command):
-    assert not only_reads(command)
-
-
-def test_harmless_and_dangerous_commands():
-    assert only_reads("git status")
-    assert [danger_of(line) for line in ("rm -rf x", "git reset --hard", "echo 1")] == ["delete", "git", None]

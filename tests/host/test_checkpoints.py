@@ -135,3 +135,39 @@ def test_old_records_go_by_whole_turns(tmp_path, monkeypatch, limit):
 
     assert write("aaabbc") == "cbb"
     assert write("d" * 7) == "d" * 7
+
+
+@pytest.mark.parametrize("damage", [lambda copy: copy.write_bytes(bytes(3)), lambda copy: copy.unlink()])
+def test_a_damaged_copy_is_never_written_back(tmp_path, home, damage):
+    (tmp_path / "a").write_bytes(b"old")
+    store = Checkpoints(tmp_path)
+    store.apply([FileChange(tmp_path / "a", b"old", b"new")], Origin("me", "1"))
+    damage(next(file for file in home.glob("checkpoints/*/*/*") if file.read_bytes() == b"old"))
+    with pytest.raises(UserError, match="повреждена"):
+        store.undo(store.last_turn("me"))
+    assert snapshot(tmp_path) == {"a": b"new"}
+
+
+@pytest.mark.parametrize("text", ["", "{", "[]", '{"origin": {"owner": "me", "turn": "2"}, "files": [1]}'])
+@pytest.mark.parametrize(("turns", "damaged"), [("12", 1), ("122", 1), ("1222", 2), ("1", 0)])
+def test_a_damaged_record_lets_no_other_turn_or_half_a_turn_be_undone(tmp_path, home, turns, damaged, text):
+    store = Checkpoints(tmp_path)
+    for number, turn in enumerate(turns):
+        store.apply([FileChange(tmp_path / str(number), None, b"1")], Origin("me", turn))
+    sorted(home.rglob("done.json"))[damaged].write_text(text)
+    with pytest.raises(UserError, match=f"повреждена.*0000000{damaged + 1}"):
+        store.last_turn("me")
+
+
+def test_a_damaged_pending_record_is_told_of_once_and_stops_no_later_write(tmp_path, home, changes):
+    store = Checkpoints(tmp_path)
+    with store._locked():
+        store._prepare(changes, Origin("me", "1"), ())
+    next(home.rglob("pending.json")).write_bytes(b"")
+    with pytest.raises(UserError, match="не удалось откатить"):
+        Checkpoints(tmp_path).recover()
+    before = snapshot(tmp_path)
+    store.recover()
+    store.apply(changes, Origin("me", "2"))
+    store.undo(store.last_turn("me"))
+    assert snapshot(tmp_path) == before

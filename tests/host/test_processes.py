@@ -1,13 +1,12 @@
 import asyncio
-import base64
 import contextlib
+import subprocess
 import sys
 
 import psutil
 import pytest
 
 from agent_profile.host import processes, secrets
-from agent_profile.host.shell import default_shell
 
 SPAWNER = """
 import pathlib, subprocess, sys, time
@@ -61,8 +60,19 @@ async def test_a_child_gets_no_secrets(tmp_path, monkeypatch):
     assert "second-secret" not in output
 
 
-def test_windows_gets_powershell_with_the_command_intact():
-    arguments = default_shell("win32", lambda name: None).arguments('echo "Привет, мир"')
-    assert arguments[0].endswith("\\v1.0\\powershell.exe")
-    assert default_shell("win32", lambda name: f".\\{name}").program == arguments[0]  # Never the project's own.
-    assert '\necho "Привет, мир"\n' in base64.b64decode(arguments[-1]).decode("utf-16-le")
+async def test_a_command_does_not_outlive_a_killed_agent(tmp_path):
+    agent = (
+        "import asyncio, pathlib, sys; from agent_profile.host import processes;"
+        "asyncio.run(processes.run([sys.executable, '-c', sys.argv[1], '100'], cwd=pathlib.Path.cwd(), timeout=100))"
+    )
+    with subprocess.Popen([sys.executable, "-c", agent, SPAWNER], cwd=tmp_path) as process:
+        while not (tmp_path / "pid").exists():
+            await asyncio.sleep(0.01)
+        started = psutil.Process(process.pid).children(recursive=True)
+        assert int((tmp_path / "pid").read_text()) in [child.pid for child in started]
+        process.kill()
+    async with asyncio.timeout(30):
+        for child in started:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                while child.status() != psutil.STATUS_ZOMBIE:
+                    await asyncio.sleep(0.01)

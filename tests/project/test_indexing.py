@@ -4,7 +4,7 @@ import threading
 import pytest
 
 from agent_profile.core.changes import FileChange
-from agent_profile.onec.index.watching import Watcher
+from agent_profile.host.watcher import Watcher
 from agent_profile.project import indexing
 from agent_profile.project.indexing import Indexing, interceptors_of, matches_for, modules_mentioning
 from agent_profile.project.project import Project
@@ -72,7 +72,7 @@ def followed(demo):
 
     yield start
     service.unfollow(changed.set)
-    assert not [thread for thread in threading.enumerate() if thread.name.startswith("index")]
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith(("index", "watcher"))]
 
 
 def test_the_background_takes_in_outside_changes(demo, followed, monkeypatch):

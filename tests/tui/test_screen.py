@@ -52,7 +52,7 @@ async def test_keys_labels_and_menus_reach_the_switches(terminal, home):
         user.types("\x1b[1079;7u")
         await user.until(lambda: "Реализация" in user.lines[-2])
         await user.clicks("Доступ")
-        await user.sees("● off")
+        await user.sees("● shell")
         user.types("strict\r")
         await user.sees("Доступ strict")
         user.types("\x1bп")

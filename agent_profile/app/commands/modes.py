@@ -4,10 +4,43 @@ from agent_profile.app.command import command, pick
 from agent_profile.app.features.plans import Plans
 from agent_profile.app.options import anon_level, one_of
 from agent_profile.app.session import Session
-from agent_profile.core.catalogue import phrase
+from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.dialogs import Option
+from agent_profile.core.effects import Disk
+from agent_profile.core.errors import UserError
 from agent_profile.core.gate import APPROVAL_LEVELS, MODES
+from agent_profile.core.shell_risk import dangers_of
+from agent_profile.core.shell_rules import typed_rule
 from agent_profile.project import trust
+from agent_profile.project.shell_rules import StoredShellRules
+
+
+def _list_rules(session: Session, typed: str) -> None:
+    rules = list(map(str, StoredShellRules(session.project.root).read()))
+    lines = [f"{number}. {rule}" for number, rule in enumerate(rules, 1)]
+    session.show("\n".join([t("shell.rules"), *lines]) if rules else t("shell.no_rules"), data=rules)
+
+
+def _allow(session: Session, typed: str) -> None:
+    rule = typed_rule(typed, session.shell.dialect)
+    if rule is None:
+        raise UserError(phrase("shell.bad_rule"))
+    if dangers_of(typed.removesuffix(" *"), session.shell.dialect, Disk()):
+        raise UserError(phrase("shell.rule_never_applies", rule=rule))
+    StoredShellRules(session.project.root).add([rule])
+    session.notify(phrase("shell.rule_added", rule=rule))
+
+
+def _forget(session: Session, typed: str) -> None:
+    store = StoredShellRules(session.project.root)
+    named = [rule for number, rule in enumerate(store.read(), 1) if typed in ("all", str(number), str(rule))]
+    if not named:
+        raise UserError(phrase("shell.no_such_rule", rule=typed))
+    store.remove(named)
+    session.notify(phrase("shell.rule_removed", rule=", ".join(map(str, named))))
+
+
+_RULE_ACTIONS = {"rules": _list_rules, "allow": _allow, "forget": _forget}
 
 
 @command("mode", phrase("commands.mode"), "modes", choices=MODES, picker=True, while_busy=True)
@@ -24,8 +57,20 @@ async def mode(session: Session, typed: str) -> int:
     return 0
 
 
-@command("approve", phrase("commands.approve"), "modes", choices=APPROVAL_LEVELS, picker=True, while_busy=True)
+@command(
+    "approve",
+    phrase("commands.approve"),
+    "modes",
+    choices=(*APPROVAL_LEVELS, *_RULE_ACTIONS),
+    usage=f"[{'|'.join(APPROVAL_LEVELS)}] | rules | allow COMMAND [*] | forget NUMBER|RULE|all",
+    picker=True,
+    while_busy=True,
+)
 async def approve(session: Session, typed: str) -> None:
+    word, _, rest = typed.partition(" ")
+    if action := _RULE_ACTIONS.get(word.lower()):
+        action(session, rest.strip())
+        return
     options = [Option(level, level, phrase(f"commands.approve_{level}")) for level in APPROVAL_LEVELS]
     if chosen := await pick(session, typed, phrase("app.label_approval"), options, session.state.approval):
         session.update(approval=one_of("/approve", chosen, APPROVAL_LEVELS))

@@ -69,6 +69,7 @@ class Checks(Feature):
     async def after_turn(self, turn: "Turn") -> None:
         language = current_language()
         if errors := await self._errors_in_changes(turn):
+            turn.errors_left = len(errors)
             lines = _listed(self._lines(errors, language))
             self.session.notify(f"{t('checks.left', count=len(errors))}\n{lines}", "warning")
         if self._of(turn).corrections and (wrong := await self._errors_in_answer(turn, language)):

@@ -16,7 +16,12 @@ from agent_profile.core.dialogs import Answer, Approval, Dialogs
 from agent_profile.core.gate import MODES
 from agent_profile.servers.acp.updates import Updates
 
-_OPTIONS: dict[Answer, Any] = {"once": "allow_once", "session": "allow_always", "deny": "reject_once"}
+_OPTIONS: dict[Answer, Any] = {
+    "once": "allow_once",
+    "session": "allow_always",
+    "always": "allow_always",
+    "deny": "reject_once",
+}
 _PLAN_STATUS: dict[str, Any] = {"ready": "pending", "running": "in_progress", "executed": "completed"}
 
 
@@ -92,14 +97,15 @@ class Conversation(Dialogs):
 
     async def approve(self, approval: Approval) -> Answer:
         await self.flush()
-        answers = [answer for answer in _OPTIONS if approval.repeatable or answer != "session"]
+        answers = approval.answers
         call = schema.ToolCallUpdate(
             tool_call_id=self._updates.id_of(approval.role, approval.call_id),
             title=f"{approval.role} {approval.reason}: {approval.target}".strip(),
             content=self._updates.diffs(approval.diff) or None,
         )
         options = [
-            schema.PermissionOption(option_id=item, name=t(f"servers.{item}"), kind=_OPTIONS[item]) for item in answers
+            schema.PermissionOption(option_id=item, name=str(approval.label(item)), kind=_OPTIONS[item])
+            for item in answers
         ]
         try:
             reply = await self._client.request_permission(session_id=self.id, tool_call=call, options=options)

@@ -1,28 +1,130 @@
-"""``bash``: a command in the project's folder. It is not sandboxed."""
+"""``bash``: a command in the project's folder. It is not sandboxed, but what it changes there is recorded."""
 
-from typing import Annotated
+import asyncio
+import contextlib
+import time
+from collections.abc import AsyncIterator, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
+from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import Effects
-from agent_profile.host import processes, secrets
+from agent_profile.core.messages import Json
+from agent_profile.core.shell_reading import Place
+from agent_profile.core.shell_risk import delivers_files
+from agent_profile.core.shell_rules import unpermitted
+from agent_profile.core.shell_syntax import Part, parts_of
+from agent_profile.host import secrets
+from agent_profile.host.line_diff import unified_diff
+from agent_profile.host.shell_disk import ProjectDisk
+from agent_profile.host.text import unix_lines
 from agent_profile.tools.capability import Result, capability
-from agent_profile.tools.context import Context
+from agent_profile.tools.context import Abandoned, Context
+
+if TYPE_CHECKING:
+    from agent_profile.project.command_effects import Settled
+
+Value = TypeVar("Value")
 
 DEFAULT_SECONDS = 600
+_FILES_IN_DIFF = 50
+_PROGRESS_SECONDS = 0.3
 
 
-@capability(tool="bash", effects=lambda context, arguments: Effects(shell=arguments["command"] or " "))
+def _effects(context: Context, arguments: Json) -> Effects:
+    dialect = context.shell.dialect
+    return Effects(shell=arguments["command"] or " ", dialect=dialect, disk=ProjectDisk(context.project.root, dialect))
+
+
+@capability(tool="bash", effects=_effects)
 async def bash(context: Context, command: str, timeout: Annotated[float | None, "Seconds"] = None) -> Result:
     """Run a shell command (BUILD only). Not for reading or editing files."""
     seconds = timeout if timeout and timeout > 0 else DEFAULT_SECONDS
+    root, shell = context.project.root, context.shell
 
     def show_progress(tail: str) -> None:
         context.progress(secrets.mask(tail).strip().rpartition("\n")[2])
 
-    arguments = context.shell.arguments(command)
-    done = await processes.run(arguments, cwd=context.project.root, timeout=seconds, on_tick=show_progress)
+    def keep(output: str) -> None:
+        context.cut_short = f"{unix_lines(output).rstrip()}\n{context.t('shell.cancelled')}".lstrip()
+
+    place = Place(root, shell.dialect, ProjectDisk(root, shell.dialect))
+    acting = [part for part, _ in unpermitted(parts_of(command, shell.dialect), place, ())]
+    refusals: list[Settled] = []
+    async with _recorded(context, acting, refusals.append) if acting else contextlib.nullcontext():
+        done = await shell.run(command, cwd=root, timeout=seconds, on_tick=show_progress, on_cancel=keep)
+        keep(done.output)  # Esc may yet come while the changes are recorded.
     if done.timed_out:
         ending = f"[Stopped: timed out after {seconds:g} s.]"
     else:
         ending = f"[Exit code {done.code}.]" if done.code else ""
     text = "\n".join(filter(None, [done.output.replace("\r\n", "\n").rstrip(), ending]))
-    return Result(text, ok=not ending, keep="end")
+    return Result(text, ok=not ending and not refusals, keep="end")
+
+
+@contextlib.asynccontextmanager
+async def _recorded(
+    context: Context, acting: list[Part], on_refusal: Callable[["Settled"], None]
+) -> AsyncIterator[None]:
+    """However the command ends, what it changed by then is recorded."""
+    from agent_profile.project.command_effects import CommandEffects, named
+    from agent_profile.project.recording import Recording
+
+    project = context.project
+    recording = project.shared(Recording)
+    shown_at, is_cancelled = time.monotonic(), False
+
+    def show_progress(done: int, total: int) -> None:
+        nonlocal shown_at
+        if is_cancelled:
+            raise Abandoned
+        if time.monotonic() - shown_at > _PROGRESS_SECONDS:
+            shown_at = time.monotonic()
+            context.progress(phrase("shell.saving_files"), done, total)
+
+    def begin() -> CommandEffects:
+        effects = CommandEffects(project, context.origin)
+        recording.before(show_progress)
+        return effects
+
+    def finish(effects: CommandEffects) -> tuple["Settled", str]:
+        settled = effects.settle(recording.after(), is_delivery=all(map(delivers_files, acting)))
+        return settled, secrets.mask(unified_diff(settled.changes[:_FILES_IN_DIFF], project.root))
+
+    def tell(settled: "Settled", diff: str) -> None:
+        if settled.changes:
+            changed = [change.path for change in settled.changes]
+            context.remarks.append(phrase("shell.changed", files=named(changed, project.root)))
+            context.changes += settled.changes
+            context.diffs.append(diff)
+            project.announce(settled.changes)
+        context.remarks += settled.remarks
+        context.cut_short = "\n".join([context.cut_short, *map(context.say, context.remarks)])
+        if settled.refused:
+            on_refusal(settled)
+
+    async with recording.turn:
+        try:
+            effects = await asyncio.to_thread(begin)
+        except asyncio.CancelledError:
+            is_cancelled = True
+            raise
+        try:
+            yield
+        finally:
+            await _in_thread_to_the_end(lambda: finish(effects), lambda outcome: tell(*outcome))
+
+
+async def _in_thread_to_the_end(work: Callable[[], Value], then: Callable[[Value], None]) -> None:
+    """A cancellation waits until both are done."""
+    running = asyncio.get_running_loop().run_in_executor(None, work)
+    cancellation = None
+    while not running.done():
+        try:
+            await asyncio.wait([running])
+        except asyncio.CancelledError as error:
+            cancellation = error
+    try:
+        then(running.result())
+    finally:
+        if cancellation:
+            raise cancellation
