@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import Effects
 from agent_profile.core.messages import Json
+from agent_profile.core.secret_files import without_secret_files
 from agent_profile.core.shell_reading import Place
 from agent_profile.core.shell_risk import delivers_files
 from agent_profile.core.shell_rules import unpermitted
@@ -45,7 +46,9 @@ async def bash(context: Context, command: str, timeout: Annotated[float | None, 
         context.progress(secrets.mask(tail).strip().rpartition("\n")[2])
 
     def keep(output: str) -> None:
-        context.cut_short = f"{unix_lines(output).rstrip()}\n{context.t('shell.cancelled')}".lstrip()
+        context.cut_short = (
+            f"{without_secret_files(unix_lines(output)).rstrip()}\n{context.t('shell.cancelled')}".lstrip()
+        )
 
     place = Place(root, shell.dialect, ProjectDisk(root, shell.dialect))
     acting = [part for part, _ in unpermitted(parts_of(command, shell.dialect), place, ())]
