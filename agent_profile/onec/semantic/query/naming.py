@@ -37,6 +37,7 @@ class Naming:
     def __init__(self, schema: Schema | None) -> None:
         self.schema = schema
         self._derived: dict[str, DerivedTables] = {}
+        self._values: dict[tuple[kinds.Kind, str], dict[str, str]] = {}
 
     def table(self, path: Path) -> Derived | None:
         if self.schema and len(path.names) == 1:
@@ -100,12 +101,21 @@ class Naming:
         if len(names) != 3 or not owner.kind.is_reference:
             raise _wrong(path, 0, problems.UNKNOWN_VALUE, phrase("query.value_shape", name=path.text))
         if fold(names[2]) not in _EMPTY_REFERENCE and owner.complete:
-            known = [one.name for one in (owner.enum_values if owner.kind is kinds.ENUM else owner.predefined)]
-            if fold(names[2]) not in map(fold, known):
+            values = self._values_of(owner)
+            if fold(names[2]) not in values:
+                known = list(values.values())
                 message = phrase("query.unknown_value", owner=owner.russian_name, name=names[2])
                 similar = closest(names[2], [*known, "ПустаяСсылка"]) or known[:8]
                 raise _wrong(path, 2, problems.UNKNOWN_VALUE, offering(message, similar))
         return single(f"{owner.kind.english}Ref", owner.name)
+
+    def _values_of(self, owner: MetaObject) -> dict[str, str]:
+        """The names of its values or predefined items, under their folded names."""
+        key = owner.kind, owner.name
+        if key not in self._values:
+            values = owner.enum_values if owner.kind is kinds.ENUM else owner.predefined
+            self._values[key] = {fold(value.name): value.name for value in values}
+        return self._values[key]
 
     def is_system(self, path: Path) -> bool:
         """Whether it begins with an enumeration of the platform."""

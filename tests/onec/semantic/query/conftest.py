@@ -44,6 +44,13 @@ def ledger(name, correspondence):
 OBJECTS = [
     part("Catalog", "Фирмы", CodeLength=0, DescriptionLength=50),
     part("Catalog", "Отделы", part("Attribute", "Фирмы", of_type="cfg:CatalogRef.Фирмы"), DescriptionLength=50),
+    *(part("Catalog", f"Вид{index}", part("Attribute", f"Поле{index}")) for index in range(13)),
+    part(
+        "Catalog",
+        "Связанные",
+        part("Attribute", "Любой", Type="<v8:TypeSet>cfg:CatalogRef</v8:TypeSet>"),
+        part("Attribute", "Широкий", Type="".join(f"<v8:Type>cfg:CatalogRef.Вид{n}</v8:Type>" for n in range(13))),
+    ),
     part("CommonAttribute", "Область", of_type="xs:decimal", AutoUse="Use"),
     part("ChartOfAccounts", "Счета", part("AccountingFlag", "Валютный"), CodeLength=8, MaxExtDimensionCount=2),
     ledger("Двойной", "true"),
@@ -76,8 +83,13 @@ def trade():
 
 
 @pytest.fixture(scope="session")
-def books(tmp_path_factory):
-    """The checker of a configuration with the kinds of objects that the demo lacks."""
+def books(books_scope):
+    return QueryChecker(books_scope)
+
+
+@pytest.fixture(scope="session")
+def books_scope(tmp_path_factory):
+    """A configuration with the kinds of objects that the demo lacks."""
     root = tmp_path_factory.mktemp("books")
     listed = "".join(f"<{kind}>{name}</{kind}>" for kind, name, _ in OBJECTS)
     files = {f"{FOLDERS.get(kind, kind + 's')}/{name}.xml": xml for kind, name, xml in OBJECTS}
@@ -85,4 +97,4 @@ def books(tmp_path_factory):
     for name, xml in files.items():
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text(f'<MetaDataObject {NAMESPACES} version="2.20">{xml}</MetaDataObject>', "utf-8-sig")
-    return QueryChecker(Workspace.open(root).snapshot().scope())
+    return Workspace.open(root).snapshot().scope()

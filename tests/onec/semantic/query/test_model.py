@@ -76,6 +76,26 @@ def test_every_place_of_a_symbol_and_no_other(full_name, marked):
     assert spans_of(text, read(text).occurrences, full_name) == marked
 
 
+@pytest.mark.parametrize(
+    ("full_name", "marked"),
+    [
+        ("Catalog.Вид7.Attribute.Поле7", "ВЫБРАТЬ Широкий.«Поле7», Любой.«Поле7» ИЗ Справочник.Связанные"),
+        ("AccountingRegister.Двойной.Dimension.Валюта", "ВЫБРАТЬ «Валюта»Дт ИЗ РегистрБухгалтерии.Двойной"),
+        (
+            "AccountingRegister.Двойной.Resource.Штуки",
+            "ВЫБРАТЬ «Штуки»КорОборотКт ИЗ РегистрБухгалтерии.Двойной.Обороты",
+        ),
+        (
+            "CalculationRegister.Удержания",
+            "ВЫБРАТЬ База«Удержания».Сотрудник ИЗ РегистрРасчета.Начисления.База«Удержания»",
+        ),
+    ],
+)
+def test_wide_types_and_the_other_registers(books_scope, full_name, marked):
+    text = unmarked(marked)
+    assert spans_of(text, read_query(text, books_scope).occurrences, full_name) == marked
+
+
 def test_fields_of_an_unknown_table_have_no_symbol():
     text = "ВЫБРАТЬ Т.Товар.Артикул, Ч.Код ПОМЕСТИТЬ ВТ ИЗ &Таблица КАК Т, Чужая КАК Ч"
     assert unknown_names(text, read(text).occurrences) == ["Товар", "Артикул", "Код", "Чужая"]
