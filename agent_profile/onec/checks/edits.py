@@ -17,6 +17,7 @@ from agent_profile.onec.checks.comparison import new_findings
 from agent_profile.onec.checks.registry import check_source, is_checked
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
+from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.syntax.bsl.lexer import NAME
@@ -28,8 +29,7 @@ Mentioning = Callable[[Collection[str], str], Iterable[Path]]
 MAX_DEPENDENTS = 400
 
 _FEW_NAMES = 20
-_XML_NAME = re.compile(r'<[Nn]ame>\s*(\w+)\s*<| name="(\w+)"|<([A-Z]\w+)>(\w+)</\3>')
-_CONTEXT_FLAG = re.compile(r"<(Server|ServerCall|ClientManagedApplication|Global)>\s*true", re.IGNORECASE)
+_CONTEXT_FLAGS = ("server", "servercall", "clientmanagedapplication", "global")
 
 
 def introduced(workspace: Workspace, changes: Changes, mentioning: Mentioning | None = None) -> list[Finding]:
@@ -59,13 +59,31 @@ class _Version:
         return interface_of_outline(self.text, self.methods)
 
     @cached_property
+    def root(self) -> xmlfile.Element | None:
+        """None for an absent file, and for XML that is not well-formed."""
+        try:
+            return xmlfile.parse(self.data) if self.data else None
+        except ValueError:
+            return None
+
+    def _elements(self) -> Iterable[xmlfile.Element]:
+        return () if self.root is None else self.root.iter()
+
+    @property
     def xml_names(self) -> set[str]:
-        found = _XML_NAME.findall(self.text)
-        return {fold(tagged or named or listed) for tagged, named, tag, listed in found if _lists_objects(tag)}
+        """What any sort of file declares, Designer's or EDT's: parts, items of forms, areas of templates."""
+        names = set()
+        for element in self._elements():
+            tag = xmlfile.local(element)
+            names.add(element.get("name", ""))
+            if tag in ("Name", "name") or tag in kinds.BY_TAG:
+                names.add(xmlfile.text(element))
+        return {fold(name) for name in names if name.isidentifier()}
 
-
-def _lists_objects(tag: str) -> bool:
-    return not tag or tag in kinds.BY_TAG
+    @property
+    def context_flags(self) -> set[str]:
+        raised = (xmlfile.local(element).lower() for element in self._elements() if xmlfile.text(element) == "true")
+        return {flag for flag in raised if flag in _CONTEXT_FLAGS}
 
 
 class _Changed:
@@ -84,10 +102,8 @@ class _Changed:
             old, new = self.old.interface, self.new.interface
             self._compare(old.methods, new.methods)
             self._compare(old.variables, new.variables)
-        else:
-            self.changes_context = set(_CONTEXT_FLAG.findall(self.old.text)) != set(
-                _CONTEXT_FLAG.findall(self.new.text)
-            )
+        elif change.after is None or self.new.root is not None:  # A broken file is a finding of its own.
+            self.changes_context = self.old.context_flags != self.new.context_flags
             self.names = self.old.xml_names - self.new.xml_names
             self.public = set(self.names)
 

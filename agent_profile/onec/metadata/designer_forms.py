@@ -13,6 +13,7 @@ from agent_profile.onec.metadata.xmlfile import (
     local,
     parts,
     text,
+    text_of,
 )
 
 
@@ -83,6 +84,7 @@ def _attribute(element: Element) -> FormAttribute:
     own = parts(element)
     columns, settings = own.get("Columns"), parts(own.get("Settings"))
     query = settings.get("QueryText") if text(settings.get("ManualQuery")) == "true" else None
+    described = ("CalculatedField",) if query is None else ("Field", "CalculatedField")
     return FormAttribute(
         element.get("name", ""),
         integer(element.get("id")),
@@ -98,5 +100,5 @@ def _attribute(element: Element) -> FormAttribute:
         query.text or "" if query is not None else "",
         line(query) if query is not None else 0,
         text(settings.get("MainTable")),
-        tuple(map(text, own["Settings"].iterfind("*/{*}dataPath"))) if settings else (),
+        tuple(text_of(field, "dataPath") for tag in described for field in every(own.get("Settings"), tag)),
     )

@@ -97,6 +97,7 @@ def _command(element: Element) -> FormCommand:
 def _attribute(element: Element) -> FormAttribute:
     settings = first(element, "extInfo")
     query = first(settings, "queryText") if text_of(settings, "customQuery") == "true" else None
+    described = ("calculatedFields",) if query is None else ("fields", "calculatedFields")
     return FormAttribute(
         text_of(element, "name"),
         integer(text_of(element, "id")),
@@ -112,5 +113,5 @@ def _attribute(element: Element) -> FormAttribute:
         query.text or "" if query is not None else "",
         line(query) if query is not None else 0,
         text_of(settings, "mainTable"),
-        tuple(text_of(field, "dataPath") for tag in ("fields", "calculatedFields") for field in every(settings, tag)),
+        tuple(text_of(field, "dataPath") for tag in described for field in every(settings, tag)),
     )

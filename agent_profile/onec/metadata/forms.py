@@ -29,7 +29,7 @@ class FormAttribute:
     """Also a column or a parameter. ``extra_columns`` are those the form adds to a table such as ``Объект.Товары``.
 
     ``query`` is the text of a dynamic list with a query of its own; its first line is ``query_line`` of the file.
-    ``list_fields`` are the fields that the list's settings describe or calculate.
+    ``list_fields`` are the fields that the list calculates, and those of its own query that it describes.
     """
 
     name: str

@@ -2,8 +2,10 @@ import pytest
 
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import objects, removal
+from agent_profile.onec.editing.forms import controls
 from agent_profile.onec.metadata.workspace import Workspace
 from tests.support.dumps import add, save
+from tests.support.shop_form import shop_form
 
 
 def described(scope):
@@ -29,3 +31,10 @@ def test_reading_a_broken_object_refuses_the_edit(dump):
     (dump.folder / "Catalogs" / "Товары.xml").write_bytes(b"<MetaDataObject>")
     with pytest.raises(UserError, match=r"Товары\.xml"):
         dump.require("Справочник.Товары").text("CodeLength")
+
+
+@pytest.mark.parametrize("path", ["Объект.не имя", "Период.1", "Список.", "Определяемый.Нет", "Объект.Code"])
+def test_a_field_is_refused_a_path_that_leads_nowhere(tmp_path, path):
+    with pytest.raises(UserError) as refusal:
+        controls.add_field(shop_form(tmp_path), path, controls.Control())
+    assert refusal.value.message.key == "forms.bad_path"

@@ -18,7 +18,7 @@ def resolve(body: EditableForm, path: str) -> list[Segment]:
     paths = body.data_paths()
     segments = paths.resolve(_completed(body, path))
     for index, segment in enumerate(segments):
-        if segment.meaning is Meaning.MISSING or (index == 0 and not (segment.attribute or segment.item)):
+        if segment.meaning is Meaning.MISSING or not (segment.item or segment.place[-1].isidentifier()):
             known = paths.declared_names(segments[index - 1]) if index else []
             if index < 2:
                 known += paths.declared_names(None)
