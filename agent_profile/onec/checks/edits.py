@@ -12,7 +12,6 @@ from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
 from agent_profile.onec.checks import handlers
 from agent_profile.onec.checks.catalogue import RULE
-from agent_profile.onec.checks.code.interface import Declared, Interface, interface_of_outline
 from agent_profile.onec.checks.comparison import new_findings
 from agent_profile.onec.checks.registry import check_source, is_checked
 from agent_profile.onec.checks.source import Source
@@ -20,6 +19,7 @@ from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.bsl.interface import Declared, Interface, interface_of_outline
 from agent_profile.onec.syntax.bsl.lexer import NAME
 from agent_profile.onec.syntax.bsl.outline import Method, outline
 
@@ -44,6 +44,7 @@ def broken_elsewhere(workspace: Workspace, changes: Changes, mentioning: Mention
 
 @dataclass
 class _Version:
+    path: Path
     data: bytes | None
 
     @cached_property
@@ -56,7 +57,7 @@ class _Version:
 
     @cached_property
     def interface(self) -> Interface:
-        return interface_of_outline(self.text, self.methods)
+        return interface_of_outline(self.path, self.text, self.methods)
 
     @cached_property
     def root(self) -> xmlfile.Element | None:
@@ -91,7 +92,7 @@ class _Changed:
 
     def __init__(self, change: FileChange) -> None:
         self.path = change.path
-        self.old, self.new = _Version(change.before), _Version(change.after)
+        self.old, self.new = _Version(change.path, change.before), _Version(change.path, change.after)
         self.is_module = change.path.suffix.lower() == ".bsl"
         self.names: set[str] = set()
         self.public: set[str] = set()

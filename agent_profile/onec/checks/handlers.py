@@ -12,14 +12,14 @@ from agent_profile.host.text import text_of
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.code.declarations import FORM_EVENTS
 from agent_profile.onec.checks.code.hints import similar
-from agent_profile.onec.checks.code.interface import Interface
-from agent_profile.onec.checks.code.world import World, world_of
 from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.locations import Location
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.bsl.interface import Interface
+from agent_profile.onec.semantic.bsl.world import World, world_of
 from agent_profile.onec.syntax.bsl.lexer import NAME
 
 MISSING, STALE = RULE["missing-handler"], RULE["stale-binding"]

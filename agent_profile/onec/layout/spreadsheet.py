@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from agent_profile.onec.metadata.designer import read_multilingual
+from agent_profile.onec.metadata.template_areas import Area, bounds_of, named_area
 from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, local, text, text_of
 
 MAX_ROWS = 2000
@@ -26,18 +27,6 @@ class Row:
     columns: str = ""
     format: Format = field(default_factory=dict)
     cells: Mapping[int, Cell] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Area:
-    """Rows and columns count from 0 and are inclusive; -1 means all."""
-
-    name: str
-    top: int
-    bottom: int
-    left: int
-    right: int
-    columns: str = ""
 
 
 class Spreadsheet:
@@ -99,17 +88,4 @@ def _merge(element: Element) -> Area:
 
 
 def _drawing(element: Element, names: Mapping[str, str]) -> Area:
-    return Area(names.get(text_of(element, "id"), ""), *_bounds(element))
-
-
-def _bounds(element: Element | None) -> tuple[int, int, int, int]:
-    top, bottom, left, right = (
-        integer(text_of(element, name)) for name in ("beginRow", "endRow", "beginColumn", "endColumn")
-    )
-    # An area that was selected upwards is saved with its last row first.
-    return min(top, bottom), max(top, bottom), min(left, right), max(left, right)
-
-
-def named_area(element: Element) -> Area:
-    area = first(element, "area")
-    return Area(text_of(element, "name"), *_bounds(area), text_of(area, "columnsID"))
+    return Area(names.get(text_of(element, "id"), ""), *bounds_of(element))

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from agent_profile.core.catalogue import current_language, t
 from agent_profile.onec.layout.markup import Html, color, page, tag
-from agent_profile.onec.layout.spreadsheet import MAX_COLUMNS, MAX_ROWS, Area, Cell, Format, Row, Spreadsheet
+from agent_profile.onec.layout.spreadsheet import MAX_COLUMNS, MAX_ROWS, Cell, Format, Row, Spreadsheet
+from agent_profile.onec.metadata.template_areas import Area
 from agent_profile.onec.metadata.xmlfile import integer
 
 _DEFAULT_WIDTH = 72  # eighths of a character

@@ -48,10 +48,14 @@ class PlatformSymbol:
 
 @dataclass(frozen=True, slots=True)
 class LocalNameSymbol:
-    """A key, column, alias or temporary table that the text itself brings in, by the offset where it does."""
+    """A key, column, alias or temporary table that the text itself brings in, by the offset where it does.
+
+    ``module`` is the file of that offset. In the analysis of a bare query text it is None.
+    """
 
     declared_at: int
     name: str = field(compare=False)
+    module: Path | None = None
 
 
 Symbol = MetadataSymbol | MethodSymbol | VariableSymbol | PlatformSymbol | LocalNameSymbol

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.checks.code.context import ModuleContext
 from agent_profile.onec.checks.code.hints import similar
-from agent_profile.onec.checks.code.interface import directive_of
+from agent_profile.onec.checks.code.reporting import ModuleReport
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.contexts import DIRECTIVES, Context
+from agent_profile.onec.semantic.bsl.context import ModuleContext
+from agent_profile.onec.semantic.bsl.interface import directive_of
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
 
@@ -42,40 +43,43 @@ _KNOWN_ANNOTATIONS = [
 ]
 
 
-def check_declarations(module: ModuleContext) -> None:
+def check_declarations(whole: ModuleReport) -> None:
+    module = whole.module
     routines = [routine for routine in module.tree.routines if routine.name]
     variables = [(variable, group) for group in module.tree.declarations for variable in group.variables]
-    _check_duplicates(module, [(routine, routine) for routine in routines], "code.duplicate_method")
-    _check_duplicates(module, variables, "code.duplicate_variable")
+    _check_duplicates(whole, [(routine, routine) for routine in routines], "code.duplicate_method")
+    _check_duplicates(whole, variables, "code.duplicate_variable")
     for variable, declaration in variables:
-        _check_annotations(module, declaration.annotations)
+        _check_annotations(whole, declaration.annotations)
         if module.this and module.base is None and variable.key in module.this.members.slots:
-            module.report(variable.start, "duplicate-name", phrase("code.variable_like_attribute", name=variable.name))
+            whole.report(variable.start, "duplicate-name", phrase("code.variable_like_attribute", name=variable.name))
     for routine in routines:
-        _check_parameters(module, routine)
-        _check_platform_name(module, routine)
-        _check_annotations(module, routine.annotations)
+        _check_parameters(whole, routine)
+        _check_platform_name(whole, routine)
+        _check_annotations(whole, routine.annotations)
         for annotation in routine.annotations:
             if annotation.name.key in INTERCEPT_KINDS:
-                _check_interceptor(module, routine, annotation)
+                _check_interceptor(whole, routine, annotation)
     if module.kind is kinds.MANAGER_MODULE or (module.subject and module.subject.kind is kinds.COMMON_MODULE):
-        _check_only_methods(module)
+        _check_only_methods(whole)
     if module.kind is kinds.FORM_MODULE and module.knows_all_names and module.base is None:
-        _check_bindings(module, routines)
+        _check_bindings(whole, routines)
 
 
-def _check_only_methods(module: ModuleContext) -> None:
+def _check_only_methods(whole: ModuleReport) -> None:
     """After a syntax mistake, a part of a method may have been taken for the module's own code."""
+    module = whole.module
     bodies = [routine.name_start for routine in module.tree.routines if not routine.name]
     for at in (
         ()
         if module.tree.problems
         else [variable.start for group in module.tree.declarations for variable in group.variables] + bodies
     ):
-        module.report(at, "misplaced", phrase("code.only_methods"))
+        whole.report(at, "misplaced", phrase("code.only_methods"))
 
 
-def _check_duplicates(module: ModuleContext, declared: Sequence[_Named], key: str) -> None:
+def _check_duplicates(whole: ModuleReport, declared: Sequence[_Named], key: str) -> None:
+    module = whole.module
     taken: defaultdict[str, Context] = defaultdict(lambda: Context.NOWHERE)
     for named, holder in declared:
         directive = module.directive(directive_of(holder.annotations))
@@ -84,12 +88,13 @@ def _check_duplicates(module: ModuleContext, declared: Sequence[_Named], key: st
         targets = holder.targets & (directive.targets if directive and is_sided else Context.ALL)
         if taken[named.key] & targets:
             at = named.start if isinstance(named, tree.Variable) else named.name_start
-            module.report(at, "duplicate-name", phrase(key, name=named.name))
+            whole.report(at, "duplicate-name", phrase(key, name=named.name))
         taken[named.key] |= targets
 
 
-def _check_platform_name(module: ModuleContext, routine: tree.Routine) -> None:
+def _check_platform_name(whole: ModuleReport, routine: tree.Routine) -> None:
     """The module's context already has a method of this name."""
+    module = whole.module
     directive = module.directive(directive_of(routine.annotations))
     # The table joins the methods of every kind of form, and the platform lets a module keep a name that it took later.
     own = module.this.api if module.this and not module.has_directives else None
@@ -97,32 +102,35 @@ def _check_platform_name(module: ModuleContext, routine: tree.Routine) -> None:
     targets = routine.targets & (directive.targets if directive else Context.ALL)
     is_old = taken is not None and taken.since is None and (taken.returns or not taken.is_function)
     if taken and is_old and module.known_targets and targets & taken.contexts & (Context.THIN_CLIENT | Context.SERVER):
-        module.report(routine.name_start, "duplicate-name", phrase("code.platform_name", name=routine.name))
+        whole.report(routine.name_start, "duplicate-name", phrase("code.platform_name", name=routine.name))
 
 
-def _check_parameters(module: ModuleContext, routine: tree.Routine) -> None:
+def _check_parameters(whole: ModuleReport, routine: tree.Routine) -> None:
     seen = set()
     for parameter in routine.parameters:
         if parameter.key in seen:
-            module.report(
+            whole.report(
                 parameter.name_start, "duplicate-name", phrase("code.duplicate_parameter", name=parameter.name)
             )
         seen.add(parameter.key)
 
 
-def _check_annotations(module: ModuleContext, annotations: list[tree.Annotation]) -> None:
+def _check_annotations(whole: ModuleReport, annotations: list[tree.Annotation]) -> None:
+    module = whole.module
     directives = [one.name for one in annotations if one.name.key in DIRECTIVES]
     if module.has_directives and len({DIRECTIVES[one.key] for one in directives}) > 1:
-        module.report(directives[1].start, "bad-directive", phrase("code.second_directive"))
+        whole.report(directives[1].start, "bad-directive", phrase("code.second_directive"))
     for one in (annotation.name for annotation in annotations):
         if one.key not in DIRECTIVES and one.key not in INTERCEPT_KINDS:
             hint = similar(one.name, _KNOWN_ANNOTATIONS)
-            module.report(one.start, "bad-directive", phrase("code.unknown_directive", name=one.name, hint=hint))
+            whole.report(one.start, "bad-directive", phrase("code.unknown_directive", name=one.name, hint=hint))
 
 
-def _check_interceptor(module: ModuleContext, routine: tree.Routine, annotation: tree.Annotation) -> None:
+def _check_interceptor(whole: ModuleReport, routine: tree.Routine, annotation: tree.Annotation) -> None:
+    module = whole.module
+
     def complain(message: Text) -> None:
-        module.report(annotation.name.start, "bad-interceptor", message)
+        whole.report(annotation.name.start, "bad-interceptor", message)
 
     name, base = annotation.argument and str(annotation.argument.value), module.base
     only_adds = INTERCEPT_KINDS[annotation.name.key] in ("before", "after")
@@ -160,8 +168,9 @@ def _may_be_event(module: ModuleContext, name: str) -> bool:
     return module.kind is not kinds.MODULE and bool(_EVENT.match(name))
 
 
-def _check_bindings(module: ModuleContext, routines: list[tree.Routine]) -> None:
+def _check_bindings(whole: ModuleReport, routines: list[tree.Routine]) -> None:
     """A procedure named like a handler that no event calls and no code mentions will never run."""
+    module = whole.module
     bound = {fold(handler.method) for form in module.forms for handler in form.all_handlers()}
     items = {fold(item.name) for form in module.forms for item in form.all_items()}
     for routine in {routine.key: routine for routine in routines}.values():
@@ -169,6 +178,6 @@ def _check_bindings(module: ModuleContext, routines: list[tree.Routine]) -> None
             continue
         changed = _ITEM_EVENT.fullmatch(routine.key)
         if routine.key in FORM_EVENTS or (changed and changed[1] in items):
-            mentions = re.findall(rf"(?<![\w.]){routine.name}\b", module.source.text, re.IGNORECASE)
+            mentions = re.findall(rf"(?<![\w.]){routine.name}\b", module.text, re.IGNORECASE)
             if len(mentions) == 1:
-                module.report(routine.name_start, "unbound-handler", phrase("code.unbound_handler", name=routine.name))
+                whole.report(routine.name_start, "unbound-handler", phrase("code.unbound_handler", name=routine.name))

@@ -1,25 +1,18 @@
-"""Strings written in a call that the platform refuses for what they say."""
+"""Strings written in a call that the platform refuses for what they say, and a type compared with one."""
 
 import re
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.onec.checks.code.calls import Site
-from agent_profile.onec.checks.code.frame import Frame
+from agent_profile.onec.checks.code.reporting import MethodReport
+from agent_profile.onec.semantic.bsl.observer import Site
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.lexer import NAME, string_value
+from agent_profile.onec.syntax.bsl.lexer import string_value
 
-_IS_NAME = re.compile(NAME).fullmatch
 _PLACE = re.compile(r"%%|%\(?(10|[1-9])")
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d(?!\d)")
 
 
-def require_name(frame: Frame, at: int, text: str) -> None:
-    """The key of a structure and the name of a column are identifiers."""
-    if text and not _IS_NAME(text):
-        frame.report(at, "argument-type", phrase("code.not_a_name", name=text[:60]))
-
-
-def check_template(frame: Frame, site: Site) -> None:
+def check_template(check: MethodReport, site: Site) -> None:
     """``СтрШаблон`` refuses a value for which its text has no place."""
     text = _written(site.arguments[0]) if site.arguments else None
     if text is None:
@@ -28,7 +21,7 @@ def check_template(frame: Frame, site: Site) -> None:
     given = max(position for position, argument in enumerate(site.arguments) if argument)
     if given != places and len(site.arguments) - 1 != places:
         message = phrase("code.template_values", name=site.name, places=places, given=given)
-        frame.report(site.at, "argument-count", message, "error" if given > places else "warning")
+        check.report(site.start, "argument-count", message, "error" if given > places else "warning")
 
 
 def _written(argument: tree.Expression | None) -> str | None:
@@ -40,10 +33,18 @@ def _written(argument: tree.Expression | None) -> str | None:
     return None
 
 
-def check_date(frame: Frame, site: Site) -> None:
+def check_date(check: MethodReport, site: Site) -> None:
     text = site.text(0) if len(site.arguments) == 1 else None
     if text and _ISO_DATE.match(text):
-        frame.report(site.place(0), "argument-type", phrase("code.date_text", text=text[:30]))
+        check.report(site.place(0), "argument-type", phrase("code.date_text", text=text[:30]))
+
+
+def type_against_string(check: MethodReport, comparison: tree.Binary) -> None:
+    match comparison:
+        case tree.Binary(
+            operator="=" | "<>", left=tree.Call(key="типзнч" | "typeof"), right=tree.Literal(kind="string") as text
+        ):
+            check.report(text.start, "type-compared-with-string", phrase("code.type_and_string", text=text.text[:80]))
 
 
 CHECKS = {"СтрШаблон": check_template, "Дата": check_date}

@@ -57,13 +57,11 @@ def parse(text: str, targets: Context = Context.ALL, *, every_branch: bool = Fal
     return module
 
 
-def parse_method(text: str, start: int, end: int, targets: Context) -> list[Routine]:
-    """The forms of the one method in ``text[start:end]``, with their offsets in the whole text.
-
-    Change markers must be applied already.
-    """
+def parse_method(source: str, start: int, targets: Context) -> list[Routine]:
+    """The forms of one method, whose ``source`` stands at ``start`` of its module, with their offsets there."""
+    text = apply_change_markers(source).rjust(start + len(source))
     builder = _Builder(Module(text))
-    for group, tokens in Preprocessor(tokenize(text, start, end), targets).variants():
+    for group, tokens in Preprocessor(tokenize(text, start), targets).variants():
         builder.read(text, tokens, group)
     return [routine for routine in builder.module.routines if routine.name]
 

@@ -168,7 +168,7 @@ def test_branches_past_the_limit_are_said_to_be_unread():
 def test_one_method_is_parsed_in_its_place():
     text = "Функция А() Возврат 1 КонецФункции\nФункция Б() Возврат 2 КонецФункции"
     second = outline(text)[1]
-    (routine,) = parse_method(text, second.start, second.end, Context.SERVER)
+    (routine,) = parse_method(text[second.start : second.end], second.start, Context.SERVER)
     assert (routine.name, routine.body[0].value.start) == ("Б", text.index("2"))
 
 

@@ -2,25 +2,31 @@
 
 from collections.abc import Iterable
 from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.api.model import Types
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.checks.code import applied
-from agent_profile.onec.checks.code.interface import Interface, interface_at
-from agent_profile.onec.checks.code.values import MAX_UNION, Type, Value
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.schema.kinds import ModuleKind
 from agent_profile.onec.schema.types import TypeDescription, TypeName
+from agent_profile.onec.semantic.bsl import object_types
+from agent_profile.onec.semantic.bsl.interface import Interface, interface_at
+from agent_profile.onec.semantic.bsl.values import MAX_UNION, Type, Value
+
+if TYPE_CHECKING:
+    from agent_profile.onec.semantic.bsl.context import ModuleContext
 
 SERVER_SIDE = Context.ALL & ~(Context.THIN_CLIENT | Context.WEB_CLIENT | Context.MOBILE_CLIENT)
 """Where objects, managers and record sets live."""
 
 _EMPTY_TYPES = ("Неопределено", "Null")
 _MAX_TYPES = 6000
+_MAX_MODULES = 1000
 _MODULE_FLAGS = {
     "Server": Context.SERVERS,
     "ClientManagedApplication": Context.MANAGED_CLIENTS,
@@ -47,6 +53,10 @@ class World:
         self._types: dict[str, Type | None] = {}
         self._values: dict[Types, Value | None] = {}
         self._names: dict[tuple[TypeName, ...], Types] = {}
+        self.modules: dict[Path, ModuleContext] = {}
+        """Those that other modules have looked into, with the results of their functions."""
+        self.deepest_call = 0
+        """How deep the calls have gone that are being followed for one result."""
         self.string, self.number, self.boolean, self.date = (
             Value((Type(name, self.api.type(name)),)) for name in ("Строка", "Число", "Булево", "Дата")
         )
@@ -54,14 +64,15 @@ class World:
 
     def forget(self) -> None:
         """Keeps memory bounded in a run over a large configuration."""
-        if not 0 < len(self._types) < _MAX_TYPES:
+        if not 0 < len(self._types) < _MAX_TYPES or len(self.modules) > _MAX_MODULES:
+            self.modules = {}
             primitives = (self.string, self.number, self.boolean, self.date)
             self._types = {value.family: value.types[0] for value in primitives}
             self._values = {(value.family,): value for value in primitives}
 
     def type(self, name: str) -> Type | None:
         if name not in self._types:
-            self._types[name] = applied.build_type(self, name)
+            self._types[name] = object_types.build_type(self, name)
         return self._types[name]
 
     def value(self, names: Types) -> Value | None:
@@ -110,6 +121,14 @@ class World:
             for key, variables in interface.variables.items():
                 if any(variable.export for variable in variables):
                     found[key] = found.get(key, Context.NOWHERE) | targets
+        return found
+
+    @cached_property
+    def subscriptions(self) -> dict[str, list[MetaObject]]:
+        """By the folded full name of the handler."""
+        found: dict[str, list[MetaObject]] = {}
+        for subscription in self.scope.objects(kinds.EVENT_SUBSCRIPTION):
+            found.setdefault(fold(subscription.text("Handler")), []).append(subscription)
         return found
 
     @cached_property

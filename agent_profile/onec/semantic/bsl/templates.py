@@ -1,17 +1,17 @@
 """The areas and parameters of a spreadsheet template that the method itself has loaded."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.checks.code.calls import Site
-from agent_profile.onec.checks.code.frame import Frame
-from agent_profile.onec.checks.code.values import Facts, Value
-from agent_profile.onec.layout.spreadsheet import named_area
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.template_areas import named_area
 from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, parse, text, text_of
+from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.observer import Site
+from agent_profile.onec.semantic.bsl.values import Facts, Value
+from agent_profile.onec.semantic.symbols import MetadataSymbol
 from agent_profile.onec.syntax.bsl import tree
 
 _PARAMETERS = "ПараметрыМакетаТабличногоДокумента"
@@ -32,7 +32,7 @@ class _Content:
 
 @dataclass(eq=False, kw_only=True)
 class Sheet(Facts):
-    """A template or an area of it. Other code seldom adds to one, so when it is ``open`` a mistake is a warning."""
+    """A template or an area of it. Other code seldom adds to one, so an ``open`` one most likely has what it had."""
 
     template: MetaObject
     label: str
@@ -44,6 +44,16 @@ class Sheet(Facts):
     def content(self) -> _Content | None:
         path = None if self.is_altered else self.template.body_path
         return self.template.container.files.load(path, _read) if path else None
+
+    @property
+    def parameters(self) -> dict[str, str] | None:
+        """Those in its rows, by folded name. None if they cannot be told."""
+        content = self.content
+        return {fold(name): name for rows, name in content.parameters if _common(rows, self.rows)} if content else None
+
+    def parameter_symbol(self, owner: Value, key: str) -> MetadataSymbol | None:
+        name = (self.parameters or {}).get(key) if owner.family == _PARAMETERS else None
+        return MetadataSymbol(f"{self.template.full_name}.Parameter.{name}") if name else None
 
 
 def _read(data: bytes) -> _Content:
@@ -95,8 +105,11 @@ def call(frame: Frame, owner: Value, sheet: Sheet, method: str, site: Site, resu
     for name in names:
         if fold(name) not in content.areas:
             known = [area for area, _ in content.areas.values()]
-            _report(frame, sheet, site.place(0), "code.no_area", name, known)
+            frame.observer.missing_in_template(sheet, site.place(0), name, known, True)
             return result
+        if frame.recorder:
+            symbol = MetadataSymbol(f"{sheet.template.full_name}.Area.{content.areas[fold(name)][0]}")
+            frame.recorder.in_text(site.values[0], name, symbol)
         rows = _common(rows, content.areas[fold(name)][1])
     area = replace(sheet, loops=len(frame.loops), label=f"{sheet.template.name}.{site.text(0)}", rows=rows)
     return Value(result.types, facts=area, shared=False)  # An area is handed over to be output.
@@ -106,18 +119,7 @@ def read(frame: Frame, owner: Value, sheet: Sheet, step: tree.Member, value: Val
     if owner.family != _PARAMETERS:
         sheet.is_altered |= step.key in _SHOW_CELLS
         return Value(value.types, facts=sheet) if value and value.family == _PARAMETERS else value
-    if content := sheet.content:
-        known = {fold(name): name for rows, name in content.parameters if _common(rows, sheet.rows)}
-        if step.key not in known:
-            _report(frame, sheet, step.start, "code.no_template_parameter", step.name, known.values())
+    known = sheet.parameters
+    if known is not None and step.key not in known:
+        frame.observer.missing_in_template(sheet, step.start, step.name, known.values(), False)
     return value
-
-
-def _report(frame: Frame, sheet: Sheet, at: int, key: str, name: str, known: Iterable[str]) -> None:
-    def check() -> None:
-        if not sheet.is_altered:
-            message = phrase(key, name=name, owner=sheet.label, hint=frame.similar_or_all(name, known))
-            frame.report(at, "doubtful-name" if sheet.open else "unknown-member", message)
-
-    if not frame.guards:
-        frame.when_settled(sheet, check)

@@ -1,21 +1,21 @@
 """The types that a configuration's objects give rise to: managers, references, objects, records."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
-from agent_profile.onec.checks.code.interface import Interface
-from agent_profile.onec.checks.code.values import Members, Slot, Type
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.types import TypeName, type_name
+from agent_profile.onec.semantic.bsl.interface import Interface
+from agent_profile.onec.semantic.bsl.values import Listing, Members, Slot, Type, Value, declared, whole_if
 
 if TYPE_CHECKING:
-    from agent_profile.onec.checks.code.world import World
+    from agent_profile.onec.semantic.bsl.world import World
 
 _METADATA = "ОбъектМетаданныхКонфигурация"
 _METADATA_OBJECT = "ОбъектМетаданных"
@@ -71,7 +71,7 @@ def build_type(world: "World", name: str) -> Type | None:
 def _family_type(world: "World", family: str) -> Type:
     """Such as a reference to some catalog: it may have any property and any method."""
     api = world.api.type(family)
-    return Type(family, api, partial(Members, unknown=None), read_module=_any_module)
+    return Type(family, api, partial(Members, listing=Listing.OPEN), read_module=_any_module)
 
 
 def _any_module() -> Interface:
@@ -82,22 +82,34 @@ def _plain_type(world: "World", plain: Type) -> Type:
     generated = type_name(plain.name)
     if (generated and generated.kind) or plain.name in ("СтрокаТабличнойЧасти", "ВнешняяОбработка", "ВнешнийОтчет"):
         return _family_type(world, plain.name)
-    unknown = "unknown-object" if world.complete else None
+    listing = whole_if(world.complete, Listing.ALL_OBJECTS)
     if kind := _MANAGER_COLLECTIONS.get(plain.name):
         plain.label = kind.russian_plural
-        plain.read_members = lambda: Members.of(_managers(world, kind), unknown)
+        plain.read_members = lambda: Members.of(_managers(world, kind), listing)
     elif plain.name == "ПараметрыСеанса":
-        parameters = world.scope.objects(kinds.SESSION_PARAMETER)
-        plain.read_members = lambda: Members.of((Slot(one.name) for one in parameters), unknown)
+        parameters = world.scope.names(kinds.SESSION_PARAMETER)
+        plain.read_members = lambda: Members.of((_session_parameter(world, one) for one in parameters), listing)
+    elif plain.name == "КонстантыНабор":
+        constants = world.scope.names(kinds.CONSTANT)
+        slots = [Slot(name, suffix=f"{kinds.CONSTANT.english}.{name}") for name in constants]
+        plain.read_members = partial(Members.of, slots, Listing.OPEN)
     elif plain.name == _METADATA:
         plain.read_members = lambda: _collections(world, kinds.ROOT_KINDS, "")
     return plain
 
 
+def _session_parameter(world: "World", name: str) -> Slot:
+    def value() -> Value | None:
+        parameter = world.scope.get(kinds.SESSION_PARAMETER, name)
+        return declared(world.described(parameter.type)) if parameter else None
+
+    return Slot(name, value, suffix=f"{kinds.SESSION_PARAMETER.english}.{name}")
+
+
 def _managers(world: "World", kind: Kind) -> Iterator[Slot]:
     family = TypeName(f"{kind.english}Manager").russian
     for name in world.scope.names(kind):
-        yield Slot(name, partial(world.value, (f"{family}.{name}",)), read_only=True)
+        yield Slot(name, partial(world.value, (f"{family}.{name}",)), read_only=True, suffix=f"{kind.english}.{name}")
 
 
 def generated_type(world: "World", subject: MetaObject, category: str) -> Type:
@@ -114,8 +126,8 @@ def generated_type(world: "World", subject: MetaObject, category: str) -> Type:
         is_listed = api is not None and (api.properties_complete or category == "Selection")
         is_whole = subject.complete and not is_open and is_listed
         is_turnover = category == "Record" and is_whole and subject.text("RegisterType") == "Turnovers"
-        absent = dict.fromkeys(_RECORD_TYPE if is_turnover else (), phrase("code.no_record_type"))
-        return Members(slots, "unknown-member" if is_whole else None, absent)
+        absent = dict.fromkeys(_RECORD_TYPE if is_turnover else (), "")
+        return Members(slots, whole_if(is_whole), absent)
 
     built.read_members = read_members
     return built
@@ -124,13 +136,15 @@ def generated_type(world: "World", subject: MetaObject, category: str) -> Type:
 def _slots(world: "World", subject: MetaObject, category: str) -> Iterator[tuple[str, Slot]]:
     if category == "Manager":
         reference = partial(world.value, (TypeName(f"{subject.kind.english}Ref", subject.name).russian,))
-        for name in [one.name for one in subject.enum_values] + [one.name for one in subject.predefined]:
-            yield fold(name), Slot(name, reference, read_only=True)
+        yield from constant_slots(subject, reference).items()
     elif category == "RecordSet":
         slot = Slot("Отбор", partial(world.value, (f"Отбор.{subject.russian_name}",)), read_only=True)
         yield from (("отбор", slot), ("filter", slot))
     elif category == "ValueManager":
-        yield from ((fold(name), Slot(name)) for name in world.scope.names(kinds.COMMON_ATTRIBUTE))
+        yield from (
+            (fold(name), Slot(name, suffix=f"{kinds.COMMON_ATTRIBUTE.english}.{name}"))
+            for name in world.scope.names(kinds.COMMON_ATTRIBUTE)
+        )
     else:
         # A reference on the thin client is only a key: its fields are in the database.
         is_reference = category == "Ref"
@@ -138,7 +152,7 @@ def _slots(world: "World", subject: MetaObject, category: str) -> Iterator[tuple
         yield from field_slots(world, subject, targets, read_only=is_reference)
         for section in subject.tabular_sections:
             value = partial(world.value, (f"ТабличнаяЧасть.{section.russian_name}",))
-            yield fold(section.name), Slot(section.name, value, targets, read_only=True)
+            yield fold(section.name), Slot(section.name, value, targets, read_only=True, subject=section)
         if category == "Selection":
             yield from ((fold(name), Slot(name)) for name in ("ВерсияДанных", "DataVersion"))
         if subject.kind in (kinds.DATA_PROCESSOR, kinds.REPORT):
@@ -149,12 +163,33 @@ def _slots(world: "World", subject: MetaObject, category: str) -> Iterator[tuple
             yield from (("движения", slot), ("registerrecords", slot))
 
 
+def constant_slots(subject: MetaObject, value: Callable[[], Value | None]) -> dict[str, Slot]:
+    """The values of an enumeration, or the predefined items of an object."""
+    slots = [Slot(part.name, value, read_only=True, subject=part) for part in subject.enum_values]
+    slots += [
+        Slot(item.name, value, read_only=True, subject=subject, suffix=f"Predefined.{item.name}")
+        for item in subject.predefined
+    ]
+    return {fold(slot.name): slot for slot in slots}
+
+
+def field_slot(
+    owner: MetaObject,
+    field: Field,
+    value: Callable[[], Value | None],
+    targets: Context = Context.ALL,
+    read_only: bool = False,
+) -> Slot:
+    suffix = "" if field.source else f"StandardAttribute.{field.english}"
+    return Slot(field.name, value, targets, read_only, field.source or owner, suffix)
+
+
 def field_slots(
     world: "World", subject: MetaObject, targets: Context = Context.ALL, read_only: bool = False
 ) -> Iterator[tuple[str, Slot]]:
     for field in world.scope.fields(subject):
         is_own_reference = field.english == "Ref" and field.source is None
-        slot = Slot(field.name, partial(world.described, field.type), targets, read_only or is_own_reference)
+        slot = field_slot(subject, field, partial(world.described, field.type), targets, read_only or is_own_reference)
         yield fold(field.name), slot
         yield fold(field.english), slot
 
@@ -162,27 +197,27 @@ def field_slots(
 def _row(world: "World", section: MetaObject) -> Members:
     slots = dict(field_slots(world, section))
     slots |= dict.fromkeys(("ссылка", "ref"), Slot("Ссылка"))
-    return Members(slots, "unknown-member" if section.complete else None)
+    return Members(slots, whole_if(section.complete))
 
 
 def _movements(world: "World", document: MetaObject) -> Members:
     slots = []
     for register in document.references("RegisterRecords"):
         kind, _, name = register.partition(".")
-        slots.append(Slot(name, partial(world.value, (TypeName(f"{kind}RecordSet", name).russian,))))
-    return Members.of(slots, "unknown-member" if document.complete else None)
+        slots.append(Slot(name, partial(world.value, (TypeName(f"{kind}RecordSet", name).russian,)), suffix=register))
+    return Members.of(slots, whole_if(document.complete))
 
 
 def _filter(world: "World", register: MetaObject) -> Members:
     item = partial(world.value, ("ЭлементОтбора",))
     fields = [one for one in world.scope.fields(register) if not one.source or one.source.kind is not kinds.RESOURCE]
     slots = {
-        fold(name): Slot(field.name, item, read_only=True)
+        fold(name): field_slot(register, field, item, read_only=True)
         for field in fields
         if not field.source or field.source.kind is not kinds.ATTRIBUTE
         for name in (field.name, field.english)
     }
-    return Members(slots, "unknown-member" if register.complete and register.kind.is_register else None)
+    return Members(slots, whole_if(register.complete and register.kind.is_register))
 
 
 def _collections(world: "World", of_kinds: tuple[Kind, ...], owner: str) -> Members:
@@ -190,7 +225,7 @@ def _collections(world: "World", of_kinds: tuple[Kind, ...], owner: str) -> Memb
     for kind in of_kinds:
         slot = Slot(kind.russian_plural, partial(world.value, (f"{_METADATA_COLLECTION}.{owner}{kind.russian}",)))
         slots[fold(kind.russian_plural)] = slots[fold(kind.plural)] = slot
-    return Members(slots, None)
+    return Members(slots, Listing.OPEN)
 
 
 def _metadata_type(world: "World", name: str) -> Type:
@@ -204,8 +239,9 @@ def _metadata_type(world: "World", name: str) -> Type:
     def read_members() -> Members:
         owner = world.scope.find(owner_name) if owner_name else None
         names = [child.name for child in owner.children(kind)] if owner else world.scope.names(kind)
-        slots = (Slot(one, partial(world.value, (f"{_METADATA_OBJECT}.{path}.{one}",))) for one in names)
+        values = ((one, partial(world.value, (f"{_METADATA_OBJECT}.{path}.{one}",))) for one in names)
+        slots = (Slot(one, value, subject=owner, suffix=f"{kind.english}.{one}") for one, value in values)
         is_whole = owner.complete if owner else world.complete and not owner_name
-        return Members.of(slots, "unknown-object" if is_whole else None)
+        return Members.of(slots, whole_if(is_whole, Listing.ALL_OBJECTS))
 
     return Type(name, None, read_members, label=f"{owner_name or 'Метаданные'}.{kind.russian_plural}")

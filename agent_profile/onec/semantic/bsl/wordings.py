@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain, product
 from math import prod
 
-from agent_profile.onec.checks.code.values import MAX_WORDINGS, Value, Wording
+from agent_profile.onec.semantic.bsl.values import MAX_WORDINGS, Value, Wording
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import string_offset, string_value
 
@@ -21,6 +21,12 @@ def concatenated(operands: Sequence[tree.Expression], values: Sequence[Value | N
     return tuple(tuple(chain.from_iterable(parts)) for parts in product(*choices))
 
 
+def adjacent(strings: tree.AdjacentStrings) -> Wording:
+    """The lines with the breaks between them."""
+    pieces = [(tree.Literal(line.start, "string", '"\n|"'), line) for line in strings.lines]
+    return tuple(chain.from_iterable(pieces))[1:]
+
+
 def _of(operand: tree.Expression, value: Value | None) -> tuple[Wording, ...]:
     match operand:
         case tree.Chain(head=tree.Name(key="символы" | "chars"), steps=[tree.Member(key=key)]) if key in _BLANKS:
@@ -32,7 +38,7 @@ class Spelled:
     """The text of one wording, with the way back to the module."""
 
     def __init__(self, wording: Wording) -> None:
-        self._pieces = wording
+        self.pieces = wording
         texts = [string_value(piece.text) for piece in wording]
         self._starts = list(accumulate(map(len, texts[:-1]), initial=0))
         self.text = "".join(texts)
@@ -40,5 +46,5 @@ class Spelled:
     def place(self, offset: int) -> tuple[tree.Literal, int]:
         """The literal that holds a character of the text, and where that stands in the module."""
         index = bisect_right(self._starts, offset) - 1
-        piece = self._pieces[index]
+        piece = self.pieces[index]
         return piece, piece.start + string_offset(piece.text, offset - self._starts[index])

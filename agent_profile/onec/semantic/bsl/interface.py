@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
-from typing import NamedTuple
 
 from agent_profile.host.text import text_of
 from agent_profile.onec.metadata.files import Files, Stamp, is_settled, stamp_of
 from agent_profile.onec.schema.contexts import DIRECTIVES, Context, Directive
+from agent_profile.onec.semantic.symbols import MethodSymbol, VariableSymbol
 from agent_profile.onec.syntax.bsl import outline, tree
 from agent_profile.onec.syntax.bsl.lexer import KEYS, apply_change_markers
 from agent_profile.onec.syntax.bsl.parser import parse
@@ -24,7 +24,8 @@ _MAX_NAMESAKES = 32
 _MAX_SHOWN = 60
 
 
-class Declared(NamedTuple):
+@dataclass(slots=True)
+class Declared:
     """A method or a variable. ``targets`` are those that the preprocessor leaves it in.
 
     ``parameters`` is None when the header is broken. ``deprecation`` is the advice of a deprecated method.
@@ -40,6 +41,18 @@ class Declared(NamedTuple):
     deprecation: str | None = None
     assigns_to: tuple[int, ...] = ()
     """The positions of parameters that it is seen to assign to. Known only inside its own module."""
+    module: Path = field(default=Path(), compare=False)
+    start: int = field(default=0, compare=False)
+    """An offset in the line that has its name."""
+    end: int = field(default=0, compare=False)
+
+    @property
+    def method_symbol(self) -> MethodSymbol:
+        return MethodSymbol(self.module, KEYS[self.name], self.name)
+
+    @property
+    def variable_symbol(self) -> VariableSymbol:
+        return VariableSymbol(self.module, None, KEYS[self.name], self.name)
 
     @property
     def minimum(self) -> int:
@@ -81,33 +94,33 @@ def interface_at(files: Files, path: Path | None) -> Interface:
     stamp = stamp_of(path)
     if path not in files.overlay and is_settled(stamp):
         return _interface_on_disk(path, stamp)
-    return interface_of(files.read(path))
+    return interface_of(path, files.read(path))
 
 
 # The model's cache goes by the size of sources, of which an interface is a hundredth.
 @lru_cache(maxsize=6000)
 def _interface_on_disk(path: Path, _stamp: Stamp | None) -> Interface:
-    return interface_of(Files().read(path))
+    return interface_of(path, Files().read(path))
 
 
-def interface_of(data: bytes | None) -> Interface:
+def interface_of(path: Path, data: bytes | None) -> Interface:
     text = "\0" if data is None else apply_change_markers(text_of(data))
     if "\0" in text:
         return Interface(complete=False)
-    return interface_of_outline(text, outline.outline(text))
+    return interface_of_outline(path, text, outline.outline(text))
 
 
-def interface_of_outline(text: str, methods: list[outline.Method]) -> Interface:
-    interface = interface_of_tree(parse(text[: methods[0].start] if methods else text))
-    _add(interface.methods, map(_outlined, methods))
+def interface_of_outline(path: Path, text: str, methods: list[outline.Method]) -> Interface:
+    interface = interface_of_tree(path, parse(text[: methods[0].start] if methods else text))
+    _add(interface.methods, (_outlined(path, method) for method in methods))
     return interface
 
 
-def interface_of_tree(module: tree.Module) -> Interface:
+def interface_of_tree(path: Path, module: tree.Module) -> Interface:
     interface = Interface()
-    _add(interface.methods, (_parsed(routine) for routine in module.routines if routine.name))
+    _add(interface.methods, (_parsed(path, routine) for routine in module.routines if routine.name))
     variables = (
-        Declared(one.name, one.export, group.targets, directive_of(group.annotations))
+        Declared(one.name, one.export, group.targets, directive_of(group.annotations), module=path, start=one.start)
         for group in module.declarations
         for one in group.variables
     )
@@ -146,7 +159,7 @@ def _parameters(text: str) -> tuple[tree.Parameter, ...]:
     return tuple([_parameter(name, bool(by_value), bool(default.strip())) for by_value, name, default in found if name])
 
 
-def _outlined(method: outline.Method) -> Declared:
+def _outlined(path: Path, method: outline.Method) -> Declared:
     directives = [DIRECTIVES[KEYS[name]] for name in method.directives if KEYS[name] in DIRECTIVES]
     is_whole = not method.signature.endswith("(")
     return Declared(
@@ -158,13 +171,17 @@ def _outlined(method: outline.Method) -> Declared:
         method.is_async,
         _parameters(method.parameter_text) if is_whole else None,
         deprecation_of(method),
+        (),
+        path,
+        method.header_start,
+        method.end,
     )
 
 
-def _parsed(routine: tree.Routine) -> Declared:
+def _parsed(path: Path, routine: tree.Routine) -> Declared:
     parameters = tuple([_parameter(one.name, one.by_value, one.default is not None) for one in routine.parameters])
     # An empty body may be one that was left out of the check.
-    assigned = set(assigned_keys(routine.body)) if routine.body else {one.key for one in routine.parameters}
+    assigned = set(assigned_keys(routine.body) if routine.body and parameters else [one.key for one in parameters])
     return Declared(
         routine.name,
         routine.export or routine.header_is_broken,
@@ -175,4 +192,7 @@ def _parsed(routine: tree.Routine) -> Declared:
         None if routine.header_is_broken else parameters,
         None,
         tuple([position for position, one in enumerate(routine.parameters) if one.key in assigned]),
+        path,
+        routine.name_start,
+        routine.end,
     )

@@ -1,36 +1,40 @@
 """Where a module stands: its kind, where it is compiled, and the names that it gets for free."""
 
 import re
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
+from pathlib import Path
 
-from agent_profile.core.catalogue import Text
 from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
-from agent_profile.onec.checks.code.applied import generated_type
-from agent_profile.onec.checks.code.form_types import FormTypes
-from agent_profile.onec.checks.code.guards import is_for_absent_cloud
-from agent_profile.onec.checks.code.interface import (
+from agent_profile.onec.metadata.forms import Form
+from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.contexts import AT_SERVER, Context, Directive
+from agent_profile.onec.semantic.bsl.form_types import FormTypes
+from agent_profile.onec.semantic.bsl.guards import is_for_absent_cloud
+from agent_profile.onec.semantic.bsl.interface import (
     Declared,
     Interface,
-    deprecation_of,
+    interface_at,
     interface_of_tree,
 )
-from agent_profile.onec.checks.code.values import Type
-from agent_profile.onec.checks.code.world import (
+from agent_profile.onec.semantic.bsl.object_types import generated_type
+from agent_profile.onec.semantic.bsl.values import Type, Value
+from agent_profile.onec.semantic.bsl.world import (
     APPLICATION_MODULES,
     SERVER_SIDE,
+    World,
     common_module_targets,
     joined_interface,
     world_of,
 )
-from agent_profile.onec.checks.source import Source
-from agent_profile.onec.metadata.forms import Form
-from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.contexts import AT_SERVER, Context, Directive
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.outline import outline
-from agent_profile.onec.syntax.bsl.parser import parse
+from agent_profile.onec.syntax.bsl.doc_comments import head_of
+from agent_profile.onec.syntax.bsl.excerpts import excerpt
+from agent_profile.onec.syntax.bsl.lexer import KEYS
+from agent_profile.onec.syntax.bsl.parser import parse, parse_method
 
 _CATEGORY_OF = {
     kinds.OBJECT_MODULE: "Object",
@@ -48,15 +52,16 @@ _NEW_ATTRIBUTE = re.compile(r'(?:РеквизитФормы|FormAttribute)\(\s*+
 
 
 class ModuleContext:
-    """``kind`` is None for code that belongs to no known object."""
+    """One module in its configuration. ``kind`` is None for code that belongs to no known object.
 
-    def __init__(self, source: Source, text: str) -> None:
-        self.source = source
-        self.text = text
-        location = source.location
+    Until ``parse`` is called it holds no text and no tree: that is how other modules look into it.
+    """
+
+    def __init__(self, workspace: Workspace, path: Path, world: World | None = None) -> None:
+        self.workspace, self.path = workspace, path
+        location = workspace.locate(path)
         self.container = location.container if location else None
-        self.world = world_of(source.workspace.scope(self.container))
-        self.world.forget()
+        self.world = world or world_of(workspace.scope(self.container))
         self.kind = location.module if location else None
         self.has_directives = self.kind in (kinds.FORM_MODULE, kinds.COMMAND_MODULE)
         """Whether compilation directives divide it between the client and the server."""
@@ -65,17 +70,55 @@ class ModuleContext:
             self.subject = self.world.scope.find(location.object.full_name) or location.object
         self.known_targets = self._targets()
         self._heeds_directives = self.kind is None or is_two_sided(self.known_targets, self.subject)
-        self.tree = parse(text, self.known_targets or Context.ALL)
-        self.problems = list(self.tree.problems)
-        self.returned: dict[str, set[str]] = {}
-        """The families of the values that each server function of a form returns; empty text for an unknown one."""
-        self.server_calls: list[tree.Name] = []
-        """The calls from the client, of the form's own functions, whose result is used."""
-        self.own = interface_of_tree(self.tree)
-        self.interface = Interface.joined([self.own, self.base] if self.base else [self.own])
+        self.tree = tree.Module("")
+        self._text: str | None = None
+        self.remembered: dict[object, tuple[Value | None, int]] = {}
+        """The results of its functions and the values of its variables, each with the depth of calls it took."""
 
-    def report(self, at: int, code: str, message: Text) -> None:
-        self.problems.append(tree.Problem(at, code, message))
+    def parse(self, text: str, *, focus: Callable[[str], bool] | None = None, every_branch: bool = False) -> None:
+        """Make it the module that is being read. The bodies of methods that ``focus`` refuses are left out."""
+        self.world.forget()
+        self._text = text
+        self.tree = parse(
+            excerpt(text, focus) if focus else text, self.known_targets or Context.ALL, every_branch=every_branch
+        )
+
+    @property
+    def text(self) -> str:
+        return _text_at(self.workspace, self.path) if self._text is None else self._text
+
+    @cached_property
+    def interface(self) -> Interface:
+        """Its own methods and variables, with those of the module that it extends."""
+        if self._text is None:
+            own = interface_at(self.workspace.files, self.path)
+        else:
+            own = interface_of_tree(self.path, self.tree)
+        return Interface.joined([own, self.base] if self.base else [own])
+
+    def neighbour(self, path: Path) -> "ModuleContext":
+        if path == self.path:
+            return self
+        if path not in self.world.modules:
+            self.world.modules[path] = ModuleContext(self.workspace, path, self.world)
+        return self.world.modules[path]
+
+    def routines_of(self, method: Declared) -> list[tree.Routine]:
+        """The forms of one of its own methods."""
+        parsed = self._routines.get(KEYS[method.name], [])
+        if parsed and all(routine.body for routine in parsed):
+            return [routine for routine in parsed if routine.name_start == method.start]
+        text = self.text
+        start = head_of(text, method.start).start
+        return parse_method(text[start : method.end], start, method.targets)
+
+    @cached_property
+    def _routines(self) -> dict[str, list[tree.Routine]]:
+        found: dict[str, list[tree.Routine]] = {}
+        for routine in self.tree.routines:
+            if routine.targets:
+                found.setdefault(routine.key, []).append(routine)
+        return found
 
     def _targets(self) -> Context:
         subject = self.subject
@@ -122,15 +165,17 @@ class ModuleContext:
         return [form for layer in self.layers if (form := layer.form)]
 
     @cached_property
+    def form_types(self) -> FormTypes:
+        return FormTypes(self.world, self.subject, self.forms, self._is_described, self._form_may_grow)
+
+    @cached_property
     def this(self) -> Type | None:
         """The type whose properties and methods are called without a dot."""
         subject = self.subject
         if subject is None:
             return None
         if self.kind is kinds.FORM_MODULE:
-            return FormTypes(self.world, self.forms, self._is_described, self._form_may_grow).form_type(
-                lambda: self.interface
-            )
+            return self.form_types.form_type(lambda: self.interface)
         category = _CATEGORY_OF.get(self.kind) if self.kind else None
         if category in subject.kind.categories and category:
             this = generated_type(self.world, subject, category)
@@ -144,14 +189,14 @@ class ModuleContext:
     @property
     def has_fixed_form(self) -> bool:
         """Whether its form is known to have no attributes but those described."""
-        return self.knows_all_names and not self._form_may_grow and not _GETS_THE_FORM.search(self.source.text)
+        return self.knows_all_names and not self._form_may_grow and not _GETS_THE_FORM.search(self.text)
 
     @cached_property
     def _form_may_grow(self) -> bool:
         """Whether the module, or a twin of it in the base or an extension, adds attributes in code."""
         twins = (layer.module_path(self.kind) for layer in self.layers if layer.container != self.container)
-        texts = [text_of(self.source.workspace.files.read(path)) for path in twins if path]
-        return any(_CHANGES_FORM.search(text) for text in (self.source.text, *texts))
+        texts = [text_of(self.workspace.files.read(path)) for path in twins if path]
+        return any(_CHANGES_FORM.search(text) for text in (self.text, *texts))
 
     @cached_property
     def _is_described(self) -> bool:
@@ -189,25 +234,27 @@ class ModuleContext:
 
     @cached_property
     def _added_by_others(self) -> set[str]:
-        names = {fold(name) for name in _GETS_THE_FORM.findall(self.source.text)}
+        names = {fold(name) for name in _GETS_THE_FORM.findall(self.text)}
         helpers = (self.world.scope.get(kinds.COMMON_MODULE, name) for name in names)
         paths = (layer.module_path() for helper in helpers if helper for layer in helper.layers)
-        contents = (self.source.workspace.files.read(path) or b"" for path in paths if path)
+        contents = (self.workspace.files.read(path) or b"" for path in paths if path)
         return {fold(name.decode(errors="replace")) for data in contents for name in _NEW_ATTRIBUTE.findall(data)}
 
     @cached_property
     def _quoted(self) -> set[str]:
-        return set(map(fold, set(_QUOTED_NAME.findall(self.source.text))))
-
-    @cached_property
-    def deprecated_keys(self) -> set[str]:
-        return {fold(method.name) for method in outline(self.source.text) if deprecation_of(method) is not None}
+        return set(map(fold, set(_QUOTED_NAME.findall(self.text))))
 
     @cached_property
     def unparsed_keys(self) -> set[str]:
         """Names in broken code outside methods, where a declaration may hide."""
         bodies = (routine.body for routine in self.tree.routines if not routine.name or routine.header_is_broken)
         return {name.key for body in bodies for one in body if isinstance(one, tree.Broken) for name in one.names}
+
+
+@lru_cache(maxsize=12)
+def _text_at(workspace: Workspace, path: Path) -> str:
+    """``workspace`` is a snapshot, so the text never changes."""
+    return text_of(workspace.files.read(path))
 
 
 def is_two_sided(targets: Context, module: MetaObject | None) -> bool:

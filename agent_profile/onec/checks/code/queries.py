@@ -1,0 +1,73 @@
+"""The problems of query texts, at their places in the module, and queries that run wrongly."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from agent_profile.core.catalogue import phrase
+from agent_profile.host.paths import fold
+from agent_profile.onec.checks.code.reporting import MethodReport
+from agent_profile.onec.checks.query.checker import checker_for
+from agent_profile.onec.semantic.bsl.observer import Site
+from agent_profile.onec.semantic.bsl.queries import Query, QueryRun
+from agent_profile.onec.semantic.bsl.wordings import Spelled
+from agent_profile.onec.semantic.query.analysis import Problem, looks_like_query
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import string_offset, string_value
+
+
+def ran(check: MethodReport, query: Query, runs: Sequence[QueryRun]) -> None:
+    """Pieces added under one condition come together, so a piece is wrong only if it is in every text with it."""
+    checker = checker_for(check.world.scope)
+    has_only_own_tables = not query.has_tables and len(check.frame.loops) <= query.loops
+    found: dict[tuple[int, str], tuple[int, Problem, set[int]]] = {}
+    holders: defaultdict[int, set[int]] = defaultdict(set)
+    for number, run in enumerate(runs):
+        analysis = checker.analyse(run.spelled.text)
+        for problem in analysis.problems + (checker.missing_tables(analysis) if has_only_own_tables else []):
+            piece, at = run.spelled.place(problem.offset)
+            found.setdefault((at, problem.code), (piece.start, problem, set()))[2].add(number)
+        _require_parameters(check, query, run.spelled, analysis.parameters)
+        for piece in run.spelled.pieces:
+            holders[piece.start].add(number)
+    for (at, code), (piece_start, problem, wrong) in found.items():
+        if holders[piece_start] <= wrong:
+            check.report(at, code, problem.message, problem.severity)
+
+
+def ran_extended(check: MethodReport, query: Query, beginning: tree.Literal) -> None:
+    """Whatever was added to the text, the parameters of its beginning are still needed."""
+    text = string_value(beginning.text)
+    if looks_like_query(text):
+        found = checker_for(check.world.scope).analyse(text).parameters
+        needed = {name: offset for name, offset in found.items() if not text.endswith(name)}
+        _require_parameters(check, query, Spelled((beginning,)), needed)
+
+
+def piece(check: MethodReport, literal: tree.Literal, text: str) -> None:
+    for problem in checker_for(check.world.scope).analyse(text, False, check.module.text).problems:
+        at = literal.start + string_offset(literal.text, problem.offset)
+        check.report(at, problem.code, problem.message, problem.severity)
+
+
+def _require_parameters(check: MethodReport, query: Query, spelled: Spelled, needed: dict[str, int]) -> None:
+    def require() -> None:
+        for name, offset in needed.items():
+            if not query.open and fold(name) not in query.parameters:
+                message = phrase("code.parameter_not_set", name=name)
+                check.report(spelled.place(offset)[1], "query-parameter-not-set", message)
+
+    check.when_settled(query, require)
+
+
+def in_loop(check: MethodReport, site: Site) -> None:
+    if any(map(_goes_through_data, check.frame.loops)):
+        check.report(site.start, "query-in-loop", phrase("code.query_in_loop"))
+
+
+def _goes_through_data(loop: tree.Loop) -> bool:
+    """A ``Пока`` that is not over a selection usually takes data in portions, which is good practice."""
+    if not isinstance(loop, tree.While):
+        return True
+    condition = tree.unbracketed(loop.condition)
+    last = condition.steps[-1] if isinstance(condition, tree.Chain) else None
+    return isinstance(last, tree.Member) and last.key.startswith(("следующий", "next"))

@@ -1,0 +1,54 @@
+"""Statements that stand where they cannot, and exceptions that vanish."""
+
+import re
+
+from agent_profile.core.catalogue import phrase
+from agent_profile.onec.checks.code.reporting import MethodReport
+from agent_profile.onec.syntax.bsl import tree
+
+
+def placed(check: MethodReport, statement: tree.Statement) -> None:
+    match statement:
+        case tree.Try():
+            _swallowed_exception(check, statement)
+        case tree.Raise(arguments=[]) if not check.frame.handlers:
+            check.report(statement.start, "misplaced", phrase("code.bare_raise"))
+        case tree.Break() | tree.Continue() if not check.frame.loops:
+            check.report(statement.start, "misplaced", phrase("code.outside_loop"))
+        case tree.Label() | tree.Goto():
+            check.labels.append(statement)
+
+
+def _swallowed_exception(check: MethodReport, statement: tree.Try) -> None:
+    """A comment in the empty section is taken for the reason."""
+    if all(type(one) is tree.Empty for one in statement.handler) and not re.search(
+        "//|#", check.module.text[statement.except_start : statement.closer_start]
+    ):
+        check.report(statement.except_start, "swallowed-exception", phrase("code.swallowed_exception"))
+
+
+def awaited(check: MethodReport, expression: tree.Await) -> None:
+    if not check.frame.routine.is_async:
+        check.report(expression.start, "await-outside-async", phrase("code.await_outside_async"))
+
+
+def returned(check: MethodReport, command: tree.Return) -> None:
+    routine = check.frame.routine
+    if not routine.name:
+        if check.module.kind:
+            check.report(command.start, "misplaced", phrase("code.return_outside_method"))
+    elif command.value and not routine.is_function:
+        check.report(command.start, "return-value", phrase("code.procedure_returns", name=routine.name))
+    elif routine.is_function and not command.value:
+        check.report(command.start, "return-value", phrase("code.function_returns_nothing", name=routine.name))
+
+
+def labels(check: MethodReport) -> None:
+    placed: set[str] = set()
+    for name in [label.name for label in check.labels if isinstance(label, tree.Label)]:
+        if name.key in placed:
+            check.report(name.start, "duplicate-name", phrase("code.duplicate_label", name=name.name))
+        placed.add(name.key)
+    for name in [jump.label for jump in check.labels if isinstance(jump, tree.Goto)]:
+        if name.key not in placed:
+            check.report(name.start, "undefined-label", phrase("code.undefined_label", name=name.name))

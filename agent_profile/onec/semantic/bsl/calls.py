@@ -1,0 +1,153 @@
+"""What a call leads to, what it may do to its arguments, and what it returns."""
+
+from collections.abc import Sequence
+
+from agent_profile.onec.api.model import UNKNOWN, Method
+from agent_profile.onec.schema.contexts import Context
+from agent_profile.onec.semantic.bsl import crossing, library, members, mentions
+from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.interface import Declared
+from agent_profile.onec.semantic.bsl.narrowing import TypeOf
+from agent_profile.onec.semantic.bsl.observer import Site
+from agent_profile.onec.semantic.bsl.values import PRIMITIVES, UNDEFINED, Type, Value, declared, release
+from agent_profile.onec.semantic.symbols import PlatformSymbol, Role, Symbol
+from agent_profile.onec.syntax.bsl import tree
+
+CONTINUE_CALL = frozenset({"продолжитьвызов", "proceedwithcall"})
+
+_ONLY_LOOK = frozenset({"ЗначениеЗаполнено", "ЗаполнитьЗначенияСвойств"})
+
+
+def call_bare(frame: Frame, site: Site) -> Value | None:
+    key, observer = site.key, frame.observer
+    if key in CONTINUE_CALL:
+        observer.continued_call(site)
+    declarations: Sequence[Declared] | None = frame.module.interface.methods.get(key)
+    reach = _own_reach(frame, declarations) if declarations else Context.NOWHERE
+    method = frame.own_methods.get(key) or frame.world.api.function(key)
+    if declarations and (method is None or frame.judged in reach):
+        observer.called_own(site, declarations, reach)
+    elif method:
+        owner = frame.module.this if frame.own_methods.get(key) is method else None
+        if frame.recorder:
+            frame.recorder.name(
+                site.start, site.name, PlatformSymbol(owner.family if owner else "", method.name), Role.CALL
+            )
+        if method.name == "Вычислить":
+            frame.forget_all()
+        return call_platform(frame, owner, method, site)
+    else:
+        declarations, reach = global_methods(frame, key)
+        if declarations:
+            observer.called_global(site, declarations, reach)
+        else:
+            observer.unknown_function(site)
+    if frame.recorder:
+        symbols: list[Symbol] = [method.method_symbol for method in declarations]
+        if key in CONTINUE_CALL and not symbols:
+            symbols.append(PlatformSymbol("", "ПродолжитьВызов"))
+        frame.recorder.one_of(site.start, site.name, symbols, Role.CALL)
+    return call_declared(frame, site, declarations)
+
+
+def _own_reach(frame: Frame, declarations: Sequence[Declared]) -> Context:
+    targets = Context.NOWHERE
+    for method in declarations:
+        targets |= frame.module.targets(method)
+    takes_client_calls = frame.module.has_directives or not frame.module.kind
+    return targets | Context.CLIENTS if takes_client_calls and targets & Context.SERVER else targets
+
+
+def global_methods(frame: Frame, key: str) -> tuple[list[Declared], Context]:
+    """The methods of global and application modules that have a name, and where they can be called."""
+    owners = [(owner.module, owner.reach) for owner in frame.world.global_modules if owner.module]
+    found, reach = [], Context.NOWHERE
+    for interface, targets in (*owners, *frame.world.applications):
+        if exported := [method for method in interface.methods.get(key, ()) if method.export]:
+            found += exported
+            reach |= targets
+    return found, reach
+
+
+def find_method(owner: Type, site: Site) -> Method | tuple[Declared, ...] | None:
+    """The platform's method, or the declarations in the type's module, that a call after a dot means."""
+    method = owner.api.methods.get(site.key) if owner.api else None
+    # The module is read only if it has to be.
+    if method is not None and (owner.read_module is None or method.accepts(len(site.arguments))):
+        return method
+    return (owner.module.methods.get(site.key) if owner.module else None) or method
+
+
+def method_symbols(owner: Type, site: Site) -> list[Symbol | None]:
+    found = find_method(owner, site)
+    if isinstance(found, Method):
+        return [PlatformSymbol(owner.family, found.name)]
+    return [method.method_symbol for method in found] if found else [None]
+
+
+def call_declared(frame: Frame, site: Site, declarations: Sequence[Declared]) -> Value | None:
+    """A call of a method that a module declares, or with no declarations of an unknown one."""
+    hand_over(frame, site, declarations[0] if len(declarations) == 1 else None)
+    if site.key in library.FOLLOWED and (result := library.follow(frame, site)):
+        return result
+    return crossing.result_of_call(frame, declarations) if site.is_used and declarations else None
+
+
+def hand_over(frame: Frame, site: Site, callee: Declared | None = None) -> None:
+    """Other code gets the arguments: it may fill a collection, or assign to a variable that is not ``Знач``."""
+    for position, value in enumerate(site.values):
+        if value is None:
+            continue
+        if value.facts:
+            release(value)
+        argument = site.arguments[position]
+        if type(argument) is not tree.Name or argument.key not in frame.locals:
+            continue
+        parameters = callee.parameters or () if callee else ()
+        if position < len(parameters) and parameters[position].by_value:
+            continue
+        if value is UNDEFINED or (callee and position in callee.assigns_to):
+            frame.variables[argument.key] = None
+        elif value.types and not value.is_declared and all(option.is_placeholder for option in value.types):
+            is_primitive = any(option.name in PRIMITIVES for option in value.types)
+            frame.variables[argument.key] = None if is_primitive else declared(value)
+
+
+def call_platform(frame: Frame, owner: Type | None, method: Method, site: Site) -> Value | None:
+    frame.observer.called_platform(site, owner, method)
+    types = method.returns
+    if method.rules:
+        pairs = zip(site.arguments, site.values, strict=True)
+        types = method.result([argument and (value.constant if value else UNKNOWN) for argument, value in pairs])
+    result = members.result_of(frame, owner, types) if owner else frame.world.value(types)
+    if method.name in mentions.FOLLOWED:
+        result = mentions.follow(frame, owner, method.name, site, result)
+    if method.name == "ТипЗнч":
+        return _type_of(frame, site, result)
+    if method.name == "Свойство":
+        forget_receivers(frame, site)
+    elif method.name not in _ONLY_LOOK:
+        for position, value in enumerate(site.values):
+            if value and value.facts:
+                release(value)
+            elif value is UNDEFINED and isinstance(argument := site.arguments[position], tree.Name):
+                frame.variables[argument.key] = None
+    elif frame.recorder and len(site.values) > 2:
+        mentions.record_filled(frame.recorder, site)
+    return result
+
+
+def forget_receivers(frame: Frame, site: Site) -> None:
+    """``Свойство`` assigns to its second argument."""
+    keys = (argument.key for argument in site.arguments[1:] if isinstance(argument, tree.Name))
+    frame.forget(key for key in keys if key in frame.locals)
+
+
+def _type_of(frame: Frame, site: Site, result: Value | None) -> Value | None:
+    """Code that asks for the type of a variable knows more about it than this reading does."""
+    argument = site.arguments[0] if site.arguments else None
+    if type(argument) is not tree.Name or argument.key not in frame.locals or result is None:
+        return result
+    release(site.values[0])
+    frame.variables[argument.key] = declared(site.values[0])
+    return Value(result.types, TypeOf(argument.key))

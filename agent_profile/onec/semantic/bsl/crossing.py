@@ -1,0 +1,148 @@
+"""Types that cross the edge of a method: its parameters, its result, and the variables of its module.
+
+Nothing here is worked out until code uses a member of the value. What is remembered lies with the module, in a world
+that belongs to one snapshot of the files, so an edit leaves nothing stale.
+"""
+
+import re
+from collections.abc import Callable, Hashable, Sequence
+from functools import partial
+
+from agent_profile.onec.semantic.bsl import documented, event_handlers
+from agent_profile.onec.semantic.bsl.context import ModuleContext
+from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.interface import Declared
+from agent_profile.onec.semantic.bsl.values import Value, declared, deferred, kept, merge_all, resolved, taken
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.lexer import KEYS
+
+MAX_CALL_DEPTH = 5
+"""How many calls and «см.» are followed, one from another. It also ends recursion."""
+
+QUICK_FUNCTION_LENGTH = 3000
+"""The most characters in a function whose result is worked out when the reading is not thorough."""
+
+_MAX_WRITERS = 8
+
+
+def give_parameters(frame: Frame) -> None:
+    module, routine = frame.module, frame.routine
+    if not routine.parameters:
+        return
+    if frame.is_thorough:
+        for position, parameter in enumerate(routine.parameters):
+            frame.variables[parameter.key] = deferred(partial(_parameter, module, routine, position, frame.depth))
+    if request := event_handlers.http_request(module, routine):
+        frame.variables[routine.parameters[0].key] = request
+
+
+def _parameter(module: ModuleContext, routine: tree.Routine, position: int, depth: int) -> Value | None:
+    keys = [parameter.key for parameter in routine.parameters]
+    comment = documented.comment_of(module, routine.name_start, keys)
+    entry = comment.parameters.get(keys[position])
+    written = documented.Reader(module, depth, result_of).value(entry.types) if entry else None
+    given = event_handlers.parameter(module, routine, position) if depth == 0 else None
+    return declared(taken(documented.better(given, written), 0))
+
+
+def result_of_call(frame: Frame, declarations: Sequence[Declared]) -> Value | None:
+    module, depth, loops, is_thorough = frame.module, frame.depth + 1, len(frame.loops), frame.is_thorough
+    if not is_thorough and any(method.end - method.start > QUICK_FUNCTION_LENGTH for method in declarations):
+        return None
+
+    def result() -> Value | None:
+        return merge_all(taken(result_of(module, method, depth, is_thorough), loops) for method in declarations)
+
+    return deferred(result)
+
+
+def result_of(viewer: ModuleContext, method: Declared, depth: int, is_thorough: bool = True) -> Value | None:
+    """What a function returns: by its own ``Возврат`` statements, and where they say less, by its comment."""
+    if not method.is_function:
+        return None
+    if method.is_async:
+        return declared(viewer.world.value(("Обещание",)))
+    module = viewer.neighbour(method.module)
+    return _remembered(module, (method.start, is_thorough), depth, partial(_result, module, method, depth, is_thorough))
+
+
+def _remembered(module: ModuleContext, key: Hashable, depth: int, compute: Callable[[], Value | None]) -> Value | None:
+    """The answer must not depend on who asked first, so one that met the limit of depth serves only that depth."""
+    world = module.world
+    known = module.remembered.get(key)
+    if known is None or depth + known[1] > MAX_CALL_DEPTH:
+        known = (None, 0) if depth > MAX_CALL_DEPTH else module.remembered.get((key, depth))
+    if known is None:
+        outer, world.deepest_call = world.deepest_call, depth
+        known = compute(), world.deepest_call - depth
+        module.remembered[key if world.deepest_call <= MAX_CALL_DEPTH else (key, depth)] = known
+        world.deepest_call = outer
+    value, height = known
+    world.deepest_call = max(world.deepest_call, depth + height)
+    return value
+
+
+def _result(module: ModuleContext, method: Declared, depth: int, is_thorough: bool) -> Value | None:
+    routines = module.routines_of(method)
+    is_readable = not any(routine.is_broken for routine in routines)
+    frames = [_read(module, routine, depth, is_thorough) for routine in routines] if is_readable else []
+    returned = kept(merge_all(resolved(value) for frame in frames for value in frame.results))
+    if _may_be_overruled(module):
+        returned = declared(returned)
+    entry = documented.comment_of(module, method.start, ()).result if is_thorough else None
+    written = documented.Reader(module, depth, result_of).value(entry.types) if entry else None
+    return documented.better(returned, written)
+
+
+def _may_be_overruled(module: ModuleContext) -> bool:
+    """An extension can intercept the function, and other callers can change a result that the platform caches."""
+    subject = module.subject
+    if subject is None:
+        return False
+    return len(module.layers) > 1 or subject.text("ReturnValuesReuse") not in ("", "DontUse")
+
+
+def _read(module: ModuleContext, routine: tree.Routine, depth: int, is_thorough: bool = True) -> Frame:
+    # Reading a method leads here, and from here to reading another.
+    from agent_profile.onec.semantic.bsl.flow import read_routine
+
+    frame = Frame(module, routine, depth=depth, is_thorough=is_thorough)
+    read_routine(frame)
+    return frame
+
+
+def module_variable(frame: Frame, variable: Declared) -> Value | None:
+    """Any method may assign to it at any time, so its type is never certain."""
+    depth = frame.depth + 1
+    if not frame.is_thorough:
+        return None
+    viewer = frame.module
+
+    def compute() -> Value | None:
+        module = viewer.neighbour(variable.module)
+        return declared(
+            taken(_remembered(module, variable.start, depth, partial(_variable, module, variable, depth)), 0)
+        )
+
+    return deferred(compute)
+
+
+def _variable(module: ModuleContext, variable: Declared, depth: int) -> Value | None:
+    written = documented.Reader(module, depth, result_of).value(documented.types_after(module, variable.start))
+    if written:
+        return written
+    key, writers = KEYS[variable.name], _writers(module, variable)
+    frames = [_read(module, routine, depth) for routine in writers] if len(writers) <= _MAX_WRITERS else []
+    return kept(merge_all(resolved(value) for frame in frames for name, value in frame.module_writes if name == key))
+
+
+def _writers(module: ModuleContext, variable: Declared) -> list[tree.Routine]:
+    """The methods, and the module's own statements, that seem to assign to a variable."""
+    assignment = re.compile(rf"(?:^|;)[ \t]*+{re.escape(variable.name)}\s*+=", re.IGNORECASE | re.MULTILINE)
+    places = [found.end() for found in assignment.finditer(module.text)]
+    methods = [
+        method for group in module.interface.methods.values() for method in group if method.module == module.path
+    ]
+    writing = [method for method in methods if any(method.start < place < method.end for place in places)]
+    bodies = [routine for routine in module.tree.routines if not routine.name and routine.targets]
+    return [routine for method in writing[: _MAX_WRITERS + 1] for routine in module.routines_of(method)] + bodies

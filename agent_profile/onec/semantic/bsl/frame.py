@@ -1,0 +1,113 @@
+"""The state of one method while it is read from top to bottom."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import cached_property
+
+from agent_profile.onec.schema.contexts import Context
+from agent_profile.onec.semantic.bsl.context import ModuleContext
+from agent_profile.onec.semantic.bsl.interface import directive_of
+from agent_profile.onec.semantic.bsl.observer import SILENT, Observer
+from agent_profile.onec.semantic.bsl.recording import Recorder
+from agent_profile.onec.semantic.bsl.values import UNDEFINED, Value, merge, release
+from agent_profile.onec.semantic.symbols import VariableSymbol
+from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.walking import assigned_keys
+
+Variables = dict[object, Value | None]
+"""By folded name. Other keys hold what else depends on the path taken, such as the text of a query."""
+
+_JUDGED = Context.THIN_CLIENT | Context.SERVER
+_MAX_FOLLOWED = 500
+
+
+class Frame:
+    """``depth`` is the number of calls that were followed to get here. Unless it ``is_thorough``, it spares
+    itself what is only declared, and the results of long functions: those would double the time of a check.
+
+    ``judged`` are the targets in which a name is looked up: the thin client and the server, which every
+    configuration has.
+    """
+
+    def __init__(
+        self,
+        module: ModuleContext,
+        routine: tree.Routine,
+        recorder: Recorder | None = None,
+        depth: int = 0,
+        is_thorough: bool = True,
+    ) -> None:
+        self.module = module
+        self.world = module.world
+        self.routine = routine
+        self.observer: Observer = SILENT
+        self.recorder = recorder
+        self.depth = depth
+        self.is_thorough = is_thorough
+        directive = module.directive(directive_of(routine.annotations)) if routine.name else None
+        self.targets = routine.targets & (directive.targets if directive else Context.ALL)
+        self.has_context = directive is None or directive.has_context
+        this = module.this.api if module.this and self.has_context else None
+        self.own_methods = this.methods if this else {}
+        """Those that the platform gives to the module's own object."""
+        is_placed = directive is not None or (module.known_targets and not module.has_directives)
+        self.judged = self.targets & _JUDGED if is_placed else Context.NOWHERE
+        self.locals: dict[str, str] = {parameter.key: parameter.name for parameter in routine.parameters}
+        self.variables: Variables = dict.fromkeys(self.locals)
+        self.aliases: dict[str, VariableSymbol] = {}
+        """Variables of the application module that it assigns to, and from there on follows as its own."""
+        self.loops: list[tree.Loop] = []
+        self.handlers = 0
+        """How many ``Исключение`` sections are open."""
+        self.guards = int(module.serves_absent_library)
+        """How many tests for the presence of a subsystem or an object stand over the current code."""
+        self.being_assigned = ""
+        self.is_overwhelmed = False
+        self.results: list[Value | None] = []
+        self.module_writes: list[tuple[str, Value | None]] = []
+        """What it assigns to the module's variables, by their folded names."""
+
+    @cached_property
+    def assignments(self) -> Counter[str]:
+        return Counter(assigned_keys(self.routine.body))
+
+    @cached_property
+    def parameter_keys(self) -> set[str]:
+        return {parameter.key for parameter in self.routine.parameters}
+
+    def local_symbol(self, key: str) -> VariableSymbol:
+        if key in self.aliases:
+            return self.aliases[key]
+        return VariableSymbol(self.module.path, self.routine.key, key, self.locals[key], key in self.parameter_keys)
+
+    def assign(self, name: tree.Name | tree.Variable, value: Value | None) -> None:
+        self.locals.setdefault(name.key, name.name)
+        self.variables[name.key] = value
+        if len(self.variables) > _MAX_FOLLOWED:
+            self.limit()
+
+    def forget(self, keys: Iterable[object]) -> None:
+        for key in keys:
+            release(self.variables.get(key))
+            self.variables[key] = None
+
+    def forget_all(self) -> None:
+        self.forget(list(self.variables))
+
+    def limit(self) -> None:
+        """Each branch copies the variables, so with very many the reading starts afresh to stay linear."""
+        if len(self.variables) > _MAX_FOLLOWED:
+            self.forget_all()
+            self.variables.clear()
+            self.is_overwhelmed = True
+
+    def join(self, branches: list[Variables]) -> None:
+        """Go on after several paths meet. A variable that one of them never set is Неопределено there."""
+        joined = self.variables = branches[0]
+        for branch in branches[1:]:
+            if joined == branch:
+                continue
+            unset = None if self.is_overwhelmed else UNDEFINED
+            for key in dict(joined.items() ^ branch.items()):
+                joined[key] = merge(joined.get(key, unset), branch.get(key, unset))
+            self.limit()

@@ -1,0 +1,67 @@
+"""Functions of SSL whose result depends on what a string among their arguments names."""
+
+import re
+
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.bsl import shapes
+from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.observer import Site
+from agent_profile.onec.semantic.bsl.values import Slot, Value, declared, deferred, resolved
+from agent_profile.onec.semantic.symbols import Certainty, MetadataSymbol
+from agent_profile.onec.syntax.bsl.lexer import KEYS
+
+_GETS_MODULE = frozenset({"общиймодуль", "commonmodule"})
+_READS_ONE = frozenset({"значениереквизитаобъекта", "objectattributevalue"})
+_READS_SEVERAL = frozenset({"значенияреквизитовобъекта", "objectattributesvalues"})
+FOLLOWED = _GETS_MODULE | _READS_ONE | _READS_SEVERAL
+
+_FIELD = re.compile(r"\s*(\w+)((?:\.\w+)*)\s*")
+
+
+def follow(frame: Frame, site: Site) -> Value | None:
+    if site.key in _GETS_MODULE:
+        return _module(frame, site)
+    if site.text(1) is None:
+        return None
+    # Only a model needs the names at once. A check reads the object's description if the result is used.
+    return _attributes(frame, site) if frame.recorder else deferred(lambda: _attributes(frame, site))
+
+
+def _module(frame: Frame, site: Site) -> Value | None:
+    """``ОбщийМодуль("Имя")`` is a common module, and ``ОбщийМодуль("Справочники.Имя")`` a manager."""
+    *collection, name = (site.text(0) or "").split(".")
+    kind = kinds.find(collection[0]) if len(collection) == 1 else kinds.COMMON_MODULE
+    subject = frame.world.scope.get(kind, name) if kind and name and len(collection) <= 1 else None
+    if subject is None:
+        return None
+    if frame.recorder:
+        frame.recorder.in_text(site.values[0], name, MetadataSymbol(subject.full_name), len(collection))
+    if subject.kind is kinds.COMMON_MODULE:
+        return frame.world.common_module(KEYS[name])
+    return frame.world.value((f"{subject.kind.russian}Менеджер.{subject.name}",))
+
+
+def _attributes(frame: Frame, site: Site) -> Value | None:
+    reference, recorder = resolved(site.values[0]), frame.recorder
+    found: list[tuple[str, Slot]] = []
+    for listed in filter(None, map(_FIELD.fullmatch, (site.text(1) or "").split(","))):
+        name, key = listed[1], KEYS[listed[1]]
+        slots = [option.members.slots.get(key) for option in reference.types] if reference else []
+        if recorder:
+            certainty = recorder.certainty
+            if len(slots) > 1:
+                recorder.certainty = Certainty.POSSIBLE
+            elif reference and reference.is_declared:
+                recorder.certainty = Certainty.DECLARED
+            for symbol in [slot.symbol for slot in slots if slot] or [None]:
+                recorder.in_text(site.values[1], name, symbol)
+            recorder.certainty = certainty
+        if len(slots) == 1 and (slot := slots[0]) and not listed[2]:
+            # A tabular section comes as the result of a query, not as itself.
+            is_section = slot.subject is not None and slot.subject.kind is kinds.TABULAR_SECTION
+            found.append((key, Slot(slot.name, subject=slot.subject) if is_section else slot))
+    if site.key in _READS_ONE:
+        return declared(found[0][1].value()) if found else None
+    structure, shape = frame.world.value(("Структура",)), shapes.of_slots(frame, found)
+    shape.open = True
+    return Value(structure.types, facts=shape, is_declared=True) if structure else None
