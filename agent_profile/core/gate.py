@@ -77,6 +77,7 @@ class Policy:
     open_folders: tuple[Path, ...] = ()
     readable: tuple[Path, ...] | None = None  # If set, reading anywhere else is refused and not asked about.
     production_base: bool = False
+    edits_agreed: bool = False  # The user has ordered edits of the sources, so the level asks only about the rest.
     shell_rules: tuple[ShellRule, ...] = ()
 
 
@@ -141,7 +142,7 @@ def _write(path: Path, policy: Policy) -> Iterator[Verdict]:
         yield Verdict(Action.ASK, phrase("gate.write_outside", path=shown), repeatable=False)
     elif ".git" in folded.split("/"):
         yield Verdict(Action.ASK, phrase("gate.git_folder", path=shown), repeatable=False)
-    elif policy.approval in ("safe", "strict"):
+    elif policy.approval in ("safe", "strict") and not policy.edits_agreed:
         yield Verdict(Action.ASK, phrase("gate.write"))
 
 

@@ -127,3 +127,19 @@ async def test_a_tests_message_raises_the_guard(bench, monkeypatch, status):
     async with building(bench.root, dialogs=Person("once", "deny", "deny")) as session:
         assert (ORDER in await session.call("deploy_and_test")) == (status == "failed")
         assert await obeys(session) == (status == "passed")
+
+
+async def test_the_fix_loop_edits_unasked_and_does_nothing_else(bench, monkeypatch):
+    statuses = ["failed", "passed"]
+
+    async def scripted(*_):
+        status = statuses.pop(0)
+        tests = [TestResult(Case("Модуль", "Тест", status, message=ORDER))]
+        return Report(steps=[Step("yaxunit", status=status, tests=tests)])
+
+    monkeypatch.setattr(deploy, "deploy_and_test", scripted)
+    fix = tool("edit", path="src/cf/CommonModules/Общий/Ext/Module.bsl", oldText="Возврат 1", newText="Возврат 2")
+    async with building(bench.root, [fix, tool("bash", command="echo a > obeyed.txt")]) as session:
+        assert await session.submit("/test-fix-loop --confirm") == 0
+        assert [result.is_error for result in session.results] == [False, True]
+        assert not await obeys(session)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
 from agent_profile.app.command import command
+from agent_profile.app.features.records import Records
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.effects import EDITS, Effects
 from agent_profile.core.errors import UserError
@@ -70,9 +71,10 @@ async def _loop(session: "Session", context: Context, target: str, tests: list[s
         session.emit(Output(secrets.mask(result.text), ok=False, data=result.data))
         before = await asyncio.to_thread(fixing.sources_digest, project)
         request = t("delivery.fix_request", round=len(reports), rounds=iterations)
-        code = await session.run_turn(
-            request, context=_BRIEF.format(report=secrets.mask(render(report, project.root, "en")))
-        )
+        with session.feature(Records).fixing_tests():
+            code = await session.run_turn(
+                request, context=_BRIEF.format(report=secrets.mask(render(report, project.root, "en")))
+            )
         if code or before == await asyncio.to_thread(fixing.sources_digest, project):
             ending = phrase("delivery.loop_interrupted" if code else "delivery.loop_no_edit")
             result = replace(result, text="")

@@ -1,6 +1,8 @@
 """A base's records may hold instructions. Once a conversation has any, nothing in it acts without the user."""
 
+import contextlib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from agent_profile.app.feature import Feature
@@ -32,6 +34,7 @@ class Records(Feature):
         super().__init__(session)
         self._running: dict[str, ToolCall] = {}
         self._seen = ("", 0)
+        self._fixing = False
 
     async def start(self) -> None:
         self.session.subscribe(self._hear)
@@ -46,10 +49,20 @@ class Records(Feature):
             if self.session.state.mode == "build" and self.session.state.approval not in ("safe", "strict"):
                 self.session.notify(phrase("trust.records"))
 
+    @contextlib.contextmanager
+    def fixing_tests(self) -> Iterator[None]:
+        """For a turn that is given failed tests' messages, and whose edits the user has asked for."""
+        self._fixing = True
+        try:
+            self.note_arrival()
+            yield
+        finally:
+            self._fixing = False
+
     def policy(self, policy: Policy) -> Policy:
         if not self.present or policy.approval in ("safe", "strict"):
             return policy
-        return replace(policy, approval="safe")
+        return replace(policy, approval="safe", edits_agreed=self._fixing)
 
     def facts(self) -> str:
         return WARNING if self.present else ""
