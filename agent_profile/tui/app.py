@@ -16,7 +16,7 @@ from agent_profile.core.catalogue import t
 from agent_profile.core.errors import UserError
 from agent_profile.host.crashes import explain
 from agent_profile.tui.dialogs import TerminalDialogs
-from agent_profile.tui.keys import keep_alt, normalised
+from agent_profile.tui.keys import keep_alt, mark_pastes, normalised
 from agent_profile.tui.literal import literal
 from agent_profile.tui.screen import Chat
 from agent_profile.tui.scroller import Scroller
@@ -31,6 +31,7 @@ class Terminal(App[int], inherit_bindings=False):
 
     def __init__(self, session: Session, first_lines: Sequence[str] = ()) -> None:
         keep_alt()
+        mark_pastes()
         super().__init__()
         self.session = session
         self.failure: Exception | None = None

@@ -9,7 +9,8 @@ import pytest
 
 from agent_profile.cli.main import run
 from agent_profile.host.windows import uncut_arguments
-from tests.support.model_server import ModelServer, Reply
+from tests.support.checks import in_method
+from tests.support.model_server import ModelServer, Reply, call
 from tests.support.sessions import run_cli
 
 COMMAND = [sys.executable, "-m", "agent_profile", "--lang", "en"]
@@ -67,6 +68,14 @@ def test_input_that_cannot_fit_is_refused_unsent(home, piping, size, cause, requ
         server.install(home, contextWindow=128_000)
         code, _, errors = piping(b"x" * size, "-p", *request_text)
     assert (code, server.requests) == (2, []) and cause in errors
+
+
+@pytest.mark.parametrize("flags", [("-p",), ("-p", "--json"), ("--mode", "json")])
+def test_a_turn_that_leaves_new_errors_exits_1(demo, home, piping, flags):
+    with ModelServer([call("write", path="А.bsl", content=in_method("Если А Тогда")), "Готово.", "Готово."]) as server:
+        server.install(home)
+        code, output, _ = piping(b"", demo, *flags, "--1c-mode", "build", "Напиши")
+    assert code == 1 and ("--json" not in flags or json.loads(output)["ok"] is False)
 
 
 def test_an_answer_that_was_cut_off_exits_1(home, piping):

@@ -2,6 +2,7 @@ import json
 import sys
 
 import pytest
+from textual._parser import Parser
 from textual._xterm_parser import XTermParser
 
 from agent_profile.app.commands.appearance import SHORTCUTS
@@ -11,7 +12,7 @@ from agent_profile.project.project import Project
 from agent_profile.tui import desktop, outline, places
 from agent_profile.tui.completion import Mentions, mention_at
 from agent_profile.tui.history import History
-from agent_profile.tui.keys import keep_alt, normalised
+from agent_profile.tui.keys import PasteMarker, keep_alt, normalised
 from agent_profile.tui.menu import Item, matching
 from agent_profile.tui.viewer import listings
 from tests.support.sessions import open_session
@@ -156,3 +157,19 @@ async def test_theme_and_keys_work_without_a_screen(demo, home):
         (demo / ".pi/settings.json").write_text('{"theme": "light"}')
         await session.submit("/theme standard")
         assert "в этом проекте действует" in session.shown
+
+
+@pytest.mark.parametrize(
+    ("reads", "pasted", "enters"),
+    [
+        ([(0, "// А\r\tБ = 1;\r"), (0.01, "В;\r"), (1, "\r")], "// А\r\tБ = 1;\rВ;\r", 1),
+        ([(0, "Привет\r"), (0.01, "Ещё\r")], "", 2),
+        ([(0, "/mode build\rСделай\r")], "", 2),
+        ([(0, "\x1b[20"), (0, "0~А\rБ"), (0, "\rВ\rГ"), (0, "\x1b[201~")], "А\rБ\rВ\rГ", 0),
+    ],
+)
+def test_lines_that_arrive_at_once_are_a_paste_in_any_terminal(reads, pasted, enters):
+    parser, marker = XTermParser(), PasteMarker()
+    heard = [event for now, data in reads for event in Parser.feed(parser, marker.marked(data, now))]
+    assert "".join(getattr(event, "text", "") for event in heard) == pasted
+    assert sum(getattr(event, "key", "") == "enter" for event in heard) == enters
