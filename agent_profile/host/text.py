@@ -12,6 +12,8 @@ from agent_profile.host.windows import patiently, reason_of
 
 LINE_END = re.compile(r"\r\r?\n|[\r\n]")
 """CR CR LF is what a second conversion to Windows line ends leaves of CR LF."""
+LONE_CR = re.compile(r"\r(?!\n)")
+"""Text without one has as many lines as ``count("\\n")`` says."""
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """How a byte that is not UTF-8 stands in ``Decoded.raw``."""
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from agent_profile.host.collector import no_collections
 from agent_profile.host.paths import fold
-from agent_profile.host.text import decoded, unix_lines
+from agent_profile.host.text import LONE_CR, decoded, unix_lines
 from agent_profile.onec.index import call_table, keys, metadata_facts, store
 from agent_profile.onec.index.facts import Facts, Kind
 from agent_profile.onec.index.keys import digest
@@ -201,7 +201,8 @@ def _module_text(data: bytes) -> str:
     content = decoded(data)
     if content is None:
         raise ValueError("not a text file")
-    return unix_lines(content.text)
+    # The scanners take CR LF as it is, and replacing it would cost as much as the decoding.
+    return unix_lines(content.text) if LONE_CR.search(content.raw) else content.text
 
 
 def _read(path: str, role: Role) -> tuple[Stamp, bytes]:
