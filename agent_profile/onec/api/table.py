@@ -20,7 +20,7 @@ from agent_profile.onec.api.model import (
 from agent_profile.onec.api.notation import Section, build_type, split_sections
 
 DATA = Path(__file__).with_name("data")
-_TYPE_FILES = ("collections", "database", "applied", "forms", "exchange")
+_TYPE_FILES = ("collections", "database", "applied", "forms", "composition", "exchange")
 _ENUM_PREFIX = "Перечисление"
 _PRIMITIVES = frozenset({"Строка", "Число", "Булево", "Дата"})
 _EMPTY = frozenset({"Неопределено", "Null"})

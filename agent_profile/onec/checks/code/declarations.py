@@ -10,6 +10,7 @@ from agent_profile.onec.checks.code.hints import similar
 from agent_profile.onec.checks.code.reporting import ModuleReport
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.contexts import DIRECTIVES, Context
+from agent_profile.onec.schema.forms.events import EVENTS
 from agent_profile.onec.semantic.bsl.context import ModuleContext
 from agent_profile.onec.semantic.bsl.interface import directive_of
 from agent_profile.onec.syntax.bsl import tree
@@ -17,23 +18,7 @@ from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
 
 # The events of a form, by the folded names that Designer gives their handlers.
 FORM_EVENTS = {
-    fold(name): event
-    for event, russian in {
-        "OnCreateAtServer": "ПриСозданииНаСервере",
-        "OnOpen": "ПриОткрытии",
-        "BeforeClose": "ПередЗакрытием",
-        "OnClose": "ПриЗакрытии",
-        "OnReadAtServer": "ПриЧтенииНаСервере",
-        "BeforeWrite": "ПередЗаписью",
-        "BeforeWriteAtServer": "ПередЗаписьюНаСервере",
-        "OnWriteAtServer": "ПриЗаписиНаСервере",
-        "AfterWriteAtServer": "ПослеЗаписиНаСервере",
-        "AfterWrite": "ПослеЗаписи",
-        "FillCheckProcessingAtServer": "ОбработкаПроверкиЗаполненияНаСервере",
-        "NotificationProcessing": "ОбработкаОповещения",
-        "ChoiceProcessing": "ОбработкаВыбора",
-    }.items()
-    for name in (event, russian)
+    fold(name): event.english for event in EVENTS["Form"].values() for name in (event.english, event.russian)
 }
 _Named = tuple[tree.Routine, tree.Routine] | tuple[tree.Variable, tree.Declaration]
 _ITEM_EVENT = re.compile("(.+)(?:приизменении|onchange)")

@@ -27,6 +27,8 @@ def call_bare(frame: Frame, site: Site) -> Value | None:
     method = frame.own_methods.get(key) or frame.world.api.function(key)
     if declarations and (method is None or frame.judged in reach):
         observer.called_own(site, declarations, reach)
+        if frame.depth and frame.is_thorough:
+            frame.own_calls.append(site)
     elif method:
         owner = frame.module.this if frame.own_methods.get(key) is method else None
         if frame.recorder:

@@ -1,7 +1,8 @@
 """Where a module stands: its kind, where it is compiled, and the names that it gets for free."""
 
 import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from pathlib import Path
 
@@ -33,7 +34,7 @@ from agent_profile.onec.semantic.bsl.world import (
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.doc_comments import head_of
 from agent_profile.onec.syntax.bsl.excerpts import excerpt
-from agent_profile.onec.syntax.bsl.lexer import KEYS
+from agent_profile.onec.syntax.bsl.lexer import COMMENT, KEYS, STRING
 from agent_profile.onec.syntax.bsl.parser import parse, parse_method
 
 _CATEGORY_OF = {
@@ -42,6 +43,7 @@ _CATEGORY_OF = {
     kinds.RECORD_SET_MODULE: "RecordSet",
     kinds.VALUE_MANAGER_MODULE: "ValueManager",
 }
+_BARE_CALL = re.compile(rf"{STRING}|{COMMENT}|(?<![\w.])(\w++)\s*+\(")
 _QUOTED_NAME = re.compile(r'"(\w++)(?=")')
 # Begins in the middle of the name: a search that ignores case from its first letter is ten times slower.
 _CHANGES_FORM = re.compile(
@@ -111,6 +113,27 @@ class ModuleContext:
         text = self.text
         start = head_of(text, method.start).start
         return parse_method(text[start : method.end], start, method.targets)
+
+    @cached_property
+    def bare_calls(self) -> dict[str, list[int]]:
+        """Where the text seems to call each of its own methods, by folded name. The header counts as one."""
+        methods = self.interface.methods
+        found: dict[str, list[int]] = {}
+        for call in _BARE_CALL.finditer(self.text):
+            if call[1] and KEYS[call[1]] in methods:
+                found.setdefault(KEYS[call[1]], []).append(call.start())
+        return found
+
+    def methods_at(self, places: Iterable[int]) -> list[Declared]:
+        """Its own methods that hold some of the offsets after their names."""
+        methods = self._own_methods
+        numbers = ((bisect_left(methods, place, key=lambda method: method.start) - 1, place) for place in places)
+        return [methods[number] for number in sorted({n for n, place in numbers if n >= 0 and place < methods[n].end})]
+
+    @cached_property
+    def _own_methods(self) -> list[Declared]:
+        methods = (method for group in self.interface.methods.values() for method in group)
+        return sorted((method for method in methods if method.module == self.path), key=lambda method: method.start)
 
     @cached_property
     def _routines(self) -> dict[str, list[tree.Routine]]:

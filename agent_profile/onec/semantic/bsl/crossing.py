@@ -23,6 +23,19 @@ QUICK_FUNCTION_LENGTH = 3000
 """The most characters in a function whose result is worked out when the reading is not thorough."""
 
 _MAX_WRITERS = 8
+_MAX_CALLERS = 6
+_VAGUE = frozenset(
+    {
+        "Структура",
+        "Массив",
+        "ТаблицаЗначений",
+        "СтрокаТаблицыЗначений",
+        "ФормаКлиентскогоПриложения",
+        "ДанныеФормыЭлементКоллекции",
+        "ДанныеФормыСтруктура",
+        "ВыборкаИзРезультатаЗапроса",
+    }
+)
 
 
 def give_parameters(frame: Frame) -> None:
@@ -42,7 +55,45 @@ def _parameter(module: ModuleContext, routine: tree.Routine, position: int, dept
     entry = comment.parameters.get(keys[position])
     written = documented.Reader(module, depth, result_of).value(entry.types) if entry else None
     given = event_handlers.parameter(module, routine, position) if depth == 0 else None
-    return declared(taken(documented.better(given, written), 0))
+    known = documented.better(given, written)
+    if not routine.export and (known is None or _says_little(known)):
+        passed = _remembered(
+            module, (routine.key, position), depth + 1, partial(_passed, module, routine, position, depth + 1)
+        )
+        known = documented.better(known, passed)
+    return declared(taken(known, 0))
+
+
+def _says_little(value: Value) -> bool:
+    """Such as «Структура» with no keys, or a form that could be any."""
+    return value.facts is None and value.family in _VAGUE and not value.types[0].members.slots
+
+
+def _passed(module: ModuleContext, routine: tree.Routine, position: int, depth: int) -> Value | None:
+    """What the module's own calls give to a method that no other module can call, if each gives something known."""
+    callers = [
+        method
+        for method in module.methods_at(module.bare_calls.get(routine.key, ()))
+        if KEYS[method.name] != routine.key
+    ]
+    if len(callers) > _MAX_CALLERS:
+        return None
+    values = []
+    for caller in callers:
+        calls = _remembered(module, ("calls", caller.start), depth, partial(_calls_in, module, caller, depth))
+        sites = calls.constant if calls and isinstance(calls.constant, list) else []
+        own = [site for site in sites if site.key == routine.key]
+        if not own:
+            return None
+        values += [site.values[position] for site in own if position < len(site.arguments) and site.arguments[position]]
+    return kept(merge_all(map(resolved, values)))
+
+
+def _calls_in(module: ModuleContext, method: Declared, depth: int) -> Value:
+    """The sites are carried as the constant of a value, so that they are remembered as results are."""
+    return Value(
+        (), [site for routine in module.routines_of(method) for site in _read(module, routine, depth).own_calls]
+    )
 
 
 def result_of_call(frame: Frame, declarations: Sequence[Declared]) -> Value | None:
@@ -140,9 +191,6 @@ def _writers(module: ModuleContext, variable: Declared) -> list[tree.Routine]:
     """The methods, and the module's own statements, that seem to assign to a variable."""
     assignment = re.compile(rf"(?:^|;)[ \t]*+{re.escape(variable.name)}\s*+=", re.IGNORECASE | re.MULTILINE)
     places = [found.end() for found in assignment.finditer(module.text)]
-    methods = [
-        method for group in module.interface.methods.values() for method in group if method.module == module.path
-    ]
-    writing = [method for method in methods if any(method.start < place < method.end for place in places)]
+    writing = module.methods_at(places)
     bodies = [routine for routine in module.tree.routines if not routine.name and routine.targets]
     return [routine for method in writing[: _MAX_WRITERS + 1] for routine in module.routines_of(method)] + bodies

@@ -65,7 +65,7 @@ def better(seen: Value | None, written: Value | None) -> Value | None:
         return Value(seen.types, facts=facts, shared=seen.shared, is_declared=seen.is_declared)
     if theirs and (ours is None or (isinstance(ours, Items) and ours.every is None)):
         return Value(seen.types, facts=theirs, is_declared=seen.is_declared)
-    is_more_exact = seen.types[0].subject is None and written.types[0].name != seen.types[0].name
+    is_more_exact = not seen.types[0].members.slots and bool(written.types[0].members.slots)
     return written if is_more_exact else seen
 
 
@@ -187,7 +187,10 @@ class Reader:
         if section := tabular_section(self.module, name.split(".")):
             is_row = fold(family).endswith(("строка", "row"))
             return world.value((f"{'СтрокаТабличнойЧасти' if is_row else 'ТабличнаяЧасть'}.{section.russian_name}",))
-        known = world.api.type(family)
+        is_metadata = (
+            KEYS[family].startswith(("объектметаданных", "metadataobject")) and "collection" not in KEYS[family]
+        )
+        known = world.api.type("ОбъектМетаданных" if is_metadata else family)
         return world.value((known.name,)) if known else None
 
     def _referred(self, name: str) -> Value | None:

@@ -184,7 +184,7 @@ class Evaluator:
         for argument in site.values:
             release(argument)
         if name is None:
-            return None
+            return narrowing.made_of_type(site)
         known = self.world.api.type(name.key)
         frame.observer.constructed(site, known)
         if frame.recorder:

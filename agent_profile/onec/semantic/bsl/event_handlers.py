@@ -4,6 +4,7 @@ import re
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.events import EVENT_NAMES, event_parameters
 from agent_profile.onec.schema.forms.events import EVENTS
 from agent_profile.onec.semantic.bsl.context import ModuleContext
 from agent_profile.onec.semantic.bsl.tables import FieldNames
@@ -11,36 +12,33 @@ from agent_profile.onec.semantic.bsl.values import Items, Value, merge_all
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.outline import INTERCEPT_KINDS
 
-_OWN_OBJECT = "*"
-_FORM_PARAMETERS = {
+_PARAMETER_TYPES = {
     **dict.fromkeys(("Cancel", "StandardProcessing", "Exit", "Clone", "Folder", "CancelEdit", "NewRow"), "Булево"),
-    **dict.fromkeys(("WarningText", "EventName", "Text", "FormattedStringURL", "ItemName"), "Строка"),
-    **dict.fromkeys(("WriteParameters", "DataGetParameters"), "Структура"),
-    "CheckedAttributes": "Массив",
+    **dict.fromkeys(
+        (
+            "WarningText",
+            "EventName",
+            "Text",
+            "FormattedStringURL",
+            "ItemName",
+            "FillingText",
+            "Prefix",
+            "FormType",
+            "Presentation",
+        ),
+        "Строка",
+    ),
+    **dict.fromkeys(("WriteParameters", "DataGetParameters", "Parameters", "AdditionalInformation"), "Структура"),
+    **dict.fromkeys(("CheckedAttributes", "Fields"), "Массив"),
     "ChoiceData": "СписокЗначений",
     "DragParameters": "ПараметрыПеретаскивания",
     "Field": "ПолеФормы",
     "CurrentPage": "ГруппаФормы",
     "SelectedDate": "Дата",
 }
-_MODULE_EVENTS = {
-    fold(name): tuple(types.split())
-    for names, types in {
-        "ПередЗаписью BeforeWrite ПриЗаписи OnWrite ПередУдалением BeforeDelete": "Булево",
-        "ОбработкаПроведения Posting ОбработкаУдаленияПроведения UndoPosting": "Булево",
-        "ОбработкаПроверкиЗаполнения FillCheckProcessing": "Булево Массив",
-        "ПриКопировании OnCopy": _OWN_OBJECT,
-        "ОбработкаЗаполнения Filling": "? Строка Булево",
-        "ПриУстановкеНовогоКода OnSetNewCode ПриУстановкеНовогоНомера OnSetNewNumber": "Булево Строка",
-        "ОбработкаПолученияФормы FormGetProcessing": "Строка Структура ? Структура Булево",
-        "ОбработкаПолученияДанныхВыбора ChoiceDataGetProcessing": "СписокЗначений Структура Булево",
-        "ОбработкаПолученияПредставления PresentationGetProcessing": "Структура Строка Булево",
-        "ОбработкаПолученияПолейПредставления PresentationFieldsGetProcessing": "Массив Булево",
-        "ПриКомпоновкеРезультата OnComposeResult": "ТабличныйДокумент ДанныеРасшифровкиКомпоновкиДанных Булево",
-    }.items()
-    for name in names.split()
-}
-"""The events of objects, record sets and managers, by each folded name. ``?`` is a value of any type."""
+"""By the English name that the tables of events give a parameter."""
+_EVENT_BY_KEY = {fold(name): english for english, russian in EVENT_NAMES.items() for name in (english, russian)}
+_COMPOSE_RESULT = ("ТабличныйДокумент", "ДанныеРасшифровкиКомпоновкиДанных", "Булево")
 _WITH_EVENTS = (kinds.OBJECT_MODULE, kinds.MANAGER_MODULE, kinds.RECORD_SET_MODULE, kinds.VALUE_MANAGER_MODULE)
 
 
@@ -84,10 +82,13 @@ def _handled_name(routine: tree.Routine) -> str:
 
 
 def _of_event(module: ModuleContext, event: str, position: int, own: Value | None) -> Value | None:
-    types = _MODULE_EVENTS.get(event, ())
-    if position >= len(types):
-        return None
-    value = own if types[position] == _OWN_OBJECT else module.world.value((types[position],))
+    if event in ("прикомпоновкерезультата", "oncomposeresult"):
+        return module.world.value(_COMPOSE_RESULT[position : position + 1])
+    parameters = event_parameters(_EVENT_BY_KEY.get(event, ""), None)
+    name = parameters[position].partition(":")[2] if position < len(parameters) else ""
+    if name == "CopiedObject":
+        return own
+    value = module.world.value((_PARAMETER_TYPES[name],)) if name in _PARAMETER_TYPES else None
     if value and value.family == "Массив" and module.subject and module.kind in _WITH_EVENTS:
         return Value(value.types, facts=FieldNames(owner=module.subject))
     return value
@@ -122,5 +123,5 @@ def _of_form(module: ModuleContext, key: str, position: int) -> Value | None:
             elif name == "Settings" and "DataFromSettings" in handler.event.replace("DataIn", "DataFrom"):
                 values.append(world.value(("Соответствие",)))
             else:
-                values.append(world.value((_FORM_PARAMETERS[name],)) if name in _FORM_PARAMETERS else None)
+                values.append(world.value((_PARAMETER_TYPES[name],)) if name in _PARAMETER_TYPES else None)
     return merge_all(values)

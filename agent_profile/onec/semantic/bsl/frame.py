@@ -7,7 +7,7 @@ from functools import cached_property
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.semantic.bsl.context import ModuleContext
 from agent_profile.onec.semantic.bsl.interface import directive_of
-from agent_profile.onec.semantic.bsl.observer import SILENT, Observer
+from agent_profile.onec.semantic.bsl.observer import SILENT, Observer, Site
 from agent_profile.onec.semantic.bsl.recording import Recorder
 from agent_profile.onec.semantic.bsl.values import UNDEFINED, Value, merge, release
 from agent_profile.onec.semantic.symbols import VariableSymbol
@@ -64,6 +64,8 @@ class Frame:
         self.being_assigned = ""
         self.is_overwhelmed = False
         self.results: list[Value | None] = []
+        self.own_calls: list[Site] = []
+        """Its calls of the module's own methods, if it is thorough."""
         self.module_writes: list[tuple[str, Value | None]] = []
         """What it assigns to the module's variables, by their folded names."""
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from agent_profile.onec.semantic.bsl.frame import Frame, Variables
+from agent_profile.onec.semantic.bsl.observer import Site
 from agent_profile.onec.semantic.bsl.values import (
     MAX_PENDING_DEPTH,
     Pending,
@@ -53,6 +54,12 @@ class Outcomes(NamedTuple):
 
 
 NOTHING = Outcomes({}, {})
+
+
+def made_of_type(site: Site) -> Value | None:
+    """What a call makes if it is told the type to make, as ``Элементы.Добавить(Имя, Тип("ПолеФормы"))`` is."""
+    types = (value.constant for value in site.values if value)
+    return next((declared(named.instance) for named in types if isinstance(named, NamedType)), None)
 
 
 def of_equality(frame: Frame, comparison: tree.Binary, left: Value, right: Value) -> Outcomes:

@@ -89,6 +89,8 @@ def _plain_type(world: "World", plain: Type) -> Type:
     elif plain.name == "ПараметрыСеанса":
         parameters = world.scope.names(kinds.SESSION_PARAMETER)
         plain.read_members = lambda: Members.of((_session_parameter(world, one) for one in parameters), listing)
+    elif plain.name == "БиблиотекаКартинок":
+        plain.read_members = lambda: Members.of(_pictures(world), Listing.OPEN)
     elif plain.name == "КонстантыНабор":
         constants = world.scope.names(kinds.CONSTANT)
         slots = [Slot(name, suffix=f"{kinds.CONSTANT.english}.{name}") for name in constants]
@@ -104,6 +106,12 @@ def _session_parameter(world: "World", name: str) -> Slot:
         return declared(world.described(parameter.type)) if parameter else None
 
     return Slot(name, value, suffix=f"{kinds.SESSION_PARAMETER.english}.{name}")
+
+
+def _pictures(world: "World") -> Iterator[Slot]:
+    picture = partial(world.value, ("Картинка",))
+    for name in world.scope.names(kinds.COMMON_PICTURE):
+        yield Slot(name, picture, suffix=f"{kinds.COMMON_PICTURE.english}.{name}")
 
 
 def _managers(world: "World", kind: Kind) -> Iterator[Slot]:
@@ -232,7 +240,7 @@ def _metadata_type(world: "World", name: str) -> Type:
     """What ``Метаданные.Справочники.Товары.Реквизиты`` passes through."""
     family, _, path = name.partition(".")
     if family == _METADATA_OBJECT:
-        return Type(name, None, lambda: _collections(world, _METADATA_PARTS, f"{path}."), label=path)
+        return Type(name, world.api.type(family), lambda: _collections(world, _METADATA_PARTS, f"{path}."), label=path)
     owner_name, _, kind_name = path.rpartition(".")
     kind = kinds.find(kind_name) or kinds.CATALOG
 
@@ -244,4 +252,4 @@ def _metadata_type(world: "World", name: str) -> Type:
         is_whole = owner.complete if owner else world.complete and not owner_name
         return Members.of(slots, whole_if(is_whole, Listing.ALL_OBJECTS))
 
-    return Type(name, None, read_members, label=f"{owner_name or 'Метаданные'}.{kind.russian_plural}")
+    return Type(name, world.api.type(family), read_members, label=f"{owner_name or 'Метаданные'}.{kind.russian_plural}")

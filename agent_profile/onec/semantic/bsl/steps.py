@@ -3,6 +3,7 @@
 from agent_profile.onec.api.model import Method
 from agent_profile.onec.semantic.bsl import calls, members, mentions, shapes, tables, templates
 from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.narrowing import made_of_type
 from agent_profile.onec.semantic.bsl.observer import SILENT, Site
 from agent_profile.onec.semantic.bsl.queries import Query, QueryFlow
 from agent_profile.onec.semantic.bsl.recording import Recorder
@@ -113,6 +114,8 @@ class Steps:
             self._filter(owner, site, is_judged=name == "НайтиСтроки")
         shape = tables.read_register(frame, only, site) if (family, name) in tables.REGISTER_READS else None
         result = calls.call_platform(frame, only, method, site)
+        if result is None and method.is_function and name in ("Добавить", "Вставить"):
+            return made_of_type(site)
         if shape and result:
             return Value(result.types, facts=shape)
         if is_table and (better := self._table_method(owner, name, site, result)):
@@ -122,6 +125,8 @@ class Steps:
             return Value(result.types, facts=tables.Lock(table=table)) if result and table else result
         if family == "Запрос" or isinstance(facts, Query):
             return self.queries.call(owner, name, site, result)
+        if name == "Метаданные" and only.subject:
+            return declared(frame.world.value((f"ОбъектМетаданных.{only.subject.russian_name}",)))
         if only.row and name == "ДанныеСтроки":
             return declared(only.row())
         return self._method_with_facts(owner, method, site, result) if facts else result

@@ -1,6 +1,7 @@
 """What is known about a value while a method is read. None stands for a value about which nothing is."""
 
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
@@ -229,7 +230,9 @@ def resolved(value: Value | None) -> Value | None:
         return value
     if pending.compute:
         compute, pending.compute = pending.compute, None
-        pending.result = resolved(compute())
+        # Values that wait for one another can be nested without a limit. Past the stack's, nothing is known.
+        with suppress(RecursionError):
+            pending.result = resolved(compute())
     result = pending.result
     if result is None or result is UNDEFINED:
         return None

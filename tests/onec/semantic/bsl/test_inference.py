@@ -76,7 +76,7 @@ def test_nothing_declared_raises_a_finding(types):
     ],
 )
 def test_a_result_has_the_type_of_what_the_function_returns(function, expected):
-    code = f"Функция Ф(П)\n{function}\nКонецФункции" + in_method("А = ¦Ф(1);")
+    code = f"Функция Ф(П) Экспорт\n{function}\nКонецФункции" + in_method("А = ¦Ф(1);")
     assert type_at(code, files={"both": NEW_OPTIONS}) == expected
 
 
@@ -174,6 +174,29 @@ def test_a_narrowed_value_is_checked_and_a_failed_test_takes_a_declared_type_awa
 )
 def test_handlers_and_module_variables(place, code, expected):
     assert type_at(code, place) == expected
+
+
+@pytest.mark.parametrize(
+    ("header", "calls", "expected"),
+    [
+        ("Процедура В(Ф)", "В(ЭтотОбъект); В(ЭтаФорма);", "~СправочникСсылка.Склады"),
+        ("Процедура В(Ф)", "В(ЭтотОбъект); В(Параметр);", None),
+        ("Процедура В(Ф) Экспорт", "В(ЭтотОбъект);", None),
+        (
+            "// Параметры:\n// Ф - ФормаКлиентскогоПриложения\nПроцедура В(Ф)",
+            "В(ЭтотОбъект);",
+            "~СправочникСсылка.Склады",
+        ),
+    ],
+)
+def test_a_private_method_gets_what_all_its_callers_pass(header, calls, expected):
+    assert type_at(f"{header}\nА = Ф.Объект.¦Склад;\nКонецПроцедуры{in_method(calls)}", "form") == expected
+
+
+def test_values_that_wait_for_one_another_do_not_overflow_the_stack():
+    step = 'А = Общий.ЗначениеРеквизитаОбъекта(А, "Ссылка");'
+    body = f"А = Справочники.Товары.ПустаяСсылка(); {step * 2000} Б = А.Код;"
+    assert set(codes(in_method(body))) == {"undefined-variable"}
 
 
 def test_a_value_tree_has_the_columns_that_it_was_given():
