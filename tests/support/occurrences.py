@@ -1,6 +1,13 @@
 """Occurrences in a form that a test can spell."""
 
+from pathlib import Path
+
 from agent_profile.onec.semantic.symbols import LocalNameSymbol, MetadataSymbol
+from agent_profile.onec.syntax.xml.tree import XmlFile
+
+
+def xml_file(text, encoding="utf-8"):
+    return XmlFile(Path("Файл.xml"), text.encode(encoding))
 
 
 def spans_of(text, occurrences, full_name):

@@ -4,17 +4,17 @@ from dataclasses import dataclass, field, replace
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.metadata.xmlfile import Element, every, first, local, text_of
 from agent_profile.onec.schema.types import TypeDescription, type_name
 from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.composition.data_sets import read_data_set_query
 from agent_profile.onec.semantic.composition.expressions import CompositionScope
 from agent_profile.onec.semantic.composition.fields import AvailableField, AvailableFields
-from agent_profile.onec.semantic.located_xml import LocatedXml, type_of
 from agent_profile.onec.semantic.mapped_text import MappedText, combined
 from agent_profile.onec.semantic.query.recording import SelectedColumn
 from agent_profile.onec.semantic.query.tables import ANY, Table
 from agent_profile.onec.semantic.symbols import LocalNameSymbol, Occurrence, Role
+from agent_profile.onec.semantic.xml_contents import XmlContents, type_of
+from agent_profile.onec.syntax.xml.tree import Element, XmlFile
 
 _FIELD_TAGS = frozenset(
     {"field", "datapath", "groupfield", "accountfield", "parentdimension", "keyfield", "balancefield"}
@@ -35,18 +35,17 @@ class CompositionNames:
         return self.names.field(MappedText.of(path))
 
 
-def composition_names(text: str, scope: Scope) -> CompositionNames:
-    """Of a schema's file, with its nested schemas. Raises ``ValueError`` if the XML is not well-formed."""
-    xml = LocatedXml(text)
-    reader = SchemaReader(xml, CompositionNames(CompositionScope(scope)))
-    reader.schema(xml.root)
+def composition_names(file: XmlFile, scope: Scope) -> CompositionNames:
+    """Of a schema's file, with its nested schemas."""
+    reader = SchemaReader(XmlContents(file), CompositionNames(CompositionScope(scope)))
+    reader.schema(file.root)
     return reader.finished()
 
 
 class SchemaReader:
     """First takes in what declares fields and parameters, and then goes through everything else."""
 
-    def __init__(self, xml: LocatedXml, found: CompositionNames) -> None:
+    def __init__(self, xml: XmlContents, found: CompositionNames) -> None:
         self._xml, self._found, self._names, self._scope = xml, found, found.names, found.names.scope
         self._read: set[Element] = set()
         self._nested: dict[str, SchemaReader] = {}
@@ -56,35 +55,35 @@ class SchemaReader:
         return self._found
 
     def schema(self, root: Element) -> None:
-        self.parameters(every(root, "parameter"))
-        for data_set in every(root, "dataSet"):
+        self.parameters(root.find_all("parameter"))
+        for data_set in root.find_all("dataSet"):
             self._data_set(data_set)
-        self.calculated_fields(every(root, "calculatedField"))
-        for total in every(root, "totalField"):
-            if not self._names.fields.get(text_of(total, "dataPath")):
-                self._declare(self._names.fields, first(total, "dataPath"), ANY)
-        for nested in every(root, "nestedSchema"):
+        self.calculated_fields(root.find_all("calculatedField"))
+        for total in root.find_all("totalField"):
+            if not self._names.fields.get(total.value("dataPath")):
+                self._declare(self._names.fields, total.find("dataPath"), ANY)
+        for nested in root.find_all("nestedSchema"):
             names = CompositionScope(self._scope, self._names)
-            reader = self._nested[fold(text_of(nested, "name"))] = SchemaReader(
+            reader = self._nested[fold(nested.value("name"))] = SchemaReader(
                 self._xml, replace(self._found, names=names)
             )
-            for schema in every(nested, "schema"):
+            for schema in nested.find_all("schema"):
                 reader.schema(schema)
-            for settings in every(nested, "settings"):
+            for settings in nested.find_all("settings"):
                 reader.uses(settings)
             self._read.add(nested)
         self.uses(root)
 
     def parameters(self, elements: list[Element]) -> None:
         for element in elements:
-            self._declare(self._names.parameters, first(element, "name"), _value_type(element))
+            self._declare(self._names.parameters, element.find("name"), _value_type(element))
 
     def calculated_fields(self, elements: list[Element]) -> None:
         for element in elements:
             of_type, expression = _value_type(element), self._xml.content_of(element, "expression")
             if not of_type.entries and expression.text.replace(".", "").isidentifier():
                 of_type = self._names.typed_field(expression)[1]
-            self._declare(self._names.fields, first(element, "dataPath"), of_type)
+            self._declare(self._names.fields, element.find("dataPath"), of_type)
 
     def _declare(
         self, fields: AvailableFields, name: Element | None, of_type: TypeDescription, section: Table | None = None
@@ -107,11 +106,11 @@ class SchemaReader:
         self._found.occurrences.append(Occurrence(*span, symbol, Role.DECLARATION))
 
     def _data_set(self, element: Element) -> None:
-        columns = self.query(first(element, "query"))
-        for part in every(element, "item"):
+        columns = self.query(element.find("query"))
+        for part in element.find_all("item"):
             self._data_set(part)
         is_union = type_of(element) == "DataSetUnion"
-        self.described_fields(every(element, "field"), self._names.fields if is_union else columns)
+        self.described_fields(element.find_all("field"), self._names.fields if is_union else columns)
 
     def query(self, element: Element | None) -> AvailableFields:
         return self.query_text(self._xml.content(element))
@@ -129,7 +128,7 @@ class SchemaReader:
         given, fields = CompositionScope(self._scope), self._names.fields
         given.fields, renamed = columns, set()
         for element in elements:
-            path, source = first(element, "dataPath"), first(element, "field")
+            path, source = element.find("dataPath"), element.find("field")
             written, column = self._xml.content(path), self._xml.content(source)
             found, of_type = given.typed_field(column)
             self._found.occurrences += found
@@ -150,26 +149,26 @@ class SchemaReader:
                     fields.add(".".join(keys), available)
 
     def uses(self, root: Element) -> None:
-        for item in root.iter("{*}item"):
-            if type_of(item).startswith("UserField") and not any(map(self._read.__contains__, item.iterancestors())):
-                self._declare(self._names.fields, first(item, "dataPath"), ANY)
-        pending = list(root.iterchildren(reversed=True))
+        for item in (element for element in root.walk() if element.local == "item"):
+            if type_of(item).startswith("UserField") and not any(map(self._read.__contains__, item.ancestors())):
+                self._declare(self._names.fields, item.find("dataPath"), ANY)
+        pending = root.children[::-1]
         while pending:
             element = pending.pop()
             if element in self._read:
                 continue
-            if not len(element):
+            if not element.children:
                 self._found.occurrences += self._leaf(element) if element.text else []
-            elif nested := self._nested.get(fold(text_of(element, "objectID"))):
+            elif nested := self._nested.get(fold(element.value("objectID"))):
                 nested.uses(element)
             else:
-                pending += element.iterchildren(reversed=True)
+                pending += reversed(element.children)
 
     def _leaf(self, element: Element) -> list[Occurrence]:
-        tag, kind, parent = local(element).lower(), type_of(element), element.getparent()
+        tag, kind, parent = element.local.lower(), type_of(element), element.parent
         assert parent is not None
         content = self._xml.content
-        if local(parent).endswith("Restriction"):
+        if parent.local.endswith("Restriction"):
             return []  # Its ``field`` is a flag.
         if kind == "DesignTimeValue":
             return full_names.in_value(content(element), self._scope)
@@ -177,11 +176,11 @@ class SchemaReader:
             return full_names.in_type(content(element), self._scope)
         if kind == "Field" or tag in _FIELD_TAGS:
             return self._names.field(content(element))
-        if tag.endswith("expression") or (tag == "group" and local(parent) == "totalField"):
+        if tag.endswith("expression") or (tag == "group" and parent.local == "totalField"):
             return self._names.expression(content(element))
         if tag == "parameter" and _sets_parameters(parent):
             return self._names.parameter(content(element))
-        if tag == "value" and first(parent, "choiceParameter") is not None and not kind:
+        if tag == "value" and parent.find("choiceParameter") is not None and not kind:
             is_parameter = self._names.parameters.get(content(element).text)
             return (self._names.parameter if is_parameter else self._names.field)(content(element))
         return self._choice_parameter(element) if tag == "choiceparameter" else []
@@ -190,23 +189,21 @@ class SchemaReader:
         """``Отбор.Владелец`` names an attribute of the value that is being chosen."""
         written = self._xml.content(element)
         word, _, rest = written.text.partition(".")
-        holder = next(element.iterancestors("{*}inputParameters"), element).getparent()
+        holder = next((above.parent for above in element.ancestors() if above.local == "inputParameters"), None)
         if fold(word) not in _FILTER or not all(rest.split(".")) or holder is None:
             return []
-        chosen = self._names.fields.get(text_of(holder, "dataPath")) or self._names.parameters.get(
-            text_of(holder, "name")
-        )
+        chosen = self._names.fields.get(holder.value("dataPath")) or self._names.parameters.get(holder.value("name"))
         path = full_names.dotted(rest, len(word) + 1)
         members = (self._names.fields.members(owner, path)[0] for owner in chosen or [AvailableField(None)])
         return written.placed(occurrence for found in members for occurrence in found)
 
 
 def _sets_parameters(element: Element) -> bool:
-    holder = element.getparent()
-    return local(element) == "dataSetLink" or (holder is not None and local(holder) == "dataParameters")
+    holder = element.parent
+    return element.local == "dataSetLink" or (holder is not None and holder.local == "dataParameters")
 
 
 def _value_type(element: Element) -> TypeDescription:
-    described = first(element, "valueType")
-    spellings = () if described is None else ((part.text or "").strip().rpartition(":")[2] for part in described)
+    described = element.find("valueType")
+    spellings = () if described is None else (part.text.strip().rpartition(":")[2] for part in described.children)
     return TypeDescription(tuple(filter(None, map(type_name, spellings))))

@@ -6,11 +6,9 @@ from functools import lru_cache
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
-from agent_profile.onec.metadata.xmlfile import Element, every
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.composition.fields import AvailableFields
-from agent_profile.onec.semantic.located_xml import LocatedXml
 from agent_profile.onec.semantic.mapped_text import MappedText, combined
 from agent_profile.onec.semantic.query.model import thorough_naming
 from agent_profile.onec.semantic.restrictions.conditions import in_condition
@@ -22,8 +20,10 @@ from agent_profile.onec.semantic.restrictions.preprocessor import (
     arguments_of,
 )
 from agent_profile.onec.semantic.symbols import LocalNameSymbol, Occurrence, Role
+from agent_profile.onec.semantic.xml_contents import XmlContents
 from agent_profile.onec.syntax.bsl.lexer import COMMENT, NAME
 from agent_profile.onec.syntax.query.words import KINDS
+from agent_profile.onec.syntax.xml.tree import Element, XmlFile
 
 MAX_READINGS = 200
 """Of one condition. The names in the branches past it are listed as unknown."""
@@ -37,29 +37,29 @@ _OUTSIDE_QUERY = re.compile(
 )
 
 
-def rights_names(text: str, scope: Scope) -> list[Occurrence]:
-    """From the text of ``Rights.xml`` or ``Rights.rights``. Raises ``ValueError`` if it is not well-formed.
+def rights_names(file: XmlFile, scope: Scope) -> list[Occurrence]:
+    """From ``Rights.xml`` or ``Rights.rights``.
 
     A name in a template has a symbol for each table that the template is used with.
     """
-    reader = _RightsReader(LocatedXml(text), scope)
-    return combined(reader.occurrences())
+    reader = _RightsReader(XmlContents(file), scope)
+    return combined(reader.occurrences(file.root))
 
 
 class _RightsReader:
-    def __init__(self, xml: LocatedXml, scope: Scope) -> None:
+    def __init__(self, xml: XmlContents, scope: Scope) -> None:
         self._xml, self._scope = xml, scope
         self._templates: dict[str, Template] = {}
         self._symbols: dict[str, LocalNameSymbol] = {}
 
-    def occurrences(self) -> Iterator[Occurrence]:
-        for template in every(self._xml.root, "restrictionTemplate"):
+    def occurrences(self, root: Element) -> Iterator[Occurrence]:
+        for template in root.find_all("restrictionTemplate"):
             yield from self._template(template)
-        for element in every(self._xml.root, "object"):
+        for element in root.find_all("object"):
             name = self._xml.content_of(element, "name")
             yield from full_names.in_full_name(name, self._scope)
-            for right in every(element, "right"):
-                for restriction in every(right, "restrictionByCondition"):
+            for right in element.find_all("right"):
+                for restriction in right.find_all("restrictionByCondition"):
                     yield from self._restriction(restriction, name.text)
 
     def _template(self, element: Element) -> Iterator[Occurrence]:
@@ -73,7 +73,7 @@ class _RightsReader:
 
     def _restriction(self, element: Element, full_name: str) -> Iterator[Occurrence]:
         table, condition = _table_name(full_name), self._xml.content_of(element, "condition")
-        for field in every(element, "field"):
+        for field in element.find_all("field"):
             written = self._xml.content(field)
             yield from written.placed(_fields(full_name, self._scope).follow(full_names.dotted(written.text))[0])
         for call in SUBSTITUTION.finditer(condition.text):

@@ -2,17 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
-from functools import cache
 from operator import attrgetter
 
 from agent_profile.onec.syntax.query.tree import Node
 
 _PLACES = ("start", "end", "starts", "problems")
+_CONTENT: dict[type[Node], tuple[str, ...]] = {}
 
 
-@cache
 def _content(kind: type[Node]) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.name not in _PLACES)
+    if kind not in _CONTENT:
+        _CONTENT[kind] = tuple(field.name for field in fields(kind) if field.name not in _PLACES)
+    return _CONTENT[kind]
 
 
 def children(node: Node) -> list[Node]:

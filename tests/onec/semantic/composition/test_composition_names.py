@@ -5,12 +5,12 @@ from agent_profile.onec.semantic.composition.dynamic_lists import dynamic_lists
 from agent_profile.onec.semantic.composition.schema import composition_names
 from agent_profile.onec.semantic.symbols import MetadataSymbol, MethodSymbol
 from tests.support.checks import workspace
-from tests.support.occurrences import local_uses, spans_of, unknown_names, unmarked
+from tests.support.occurrences import local_uses, spans_of, unknown_names, unmarked, xml_file
 
 ARTICLE = "Catalog.Товары.Attribute.Артикул"
 XSI = 'xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"'
 GOODS_TYPE = "<valueType><Type>d4p1:CatalogRef.Товары</Type></valueType>"
-SCHEMA = f"""\ufeff<?xml version="1.0" encoding="windows-1251"?>
+SCHEMA = f"""<?xml version="1.0" encoding="UTF-8"?>
 <DataCompositionSchema {XSI}><!-- <field>Товар.Артикул</field> -->
 <dataSet xsi:type="DataSetQuery">
   <field><dataPath>Номенклатура</dataPath><field>Товар</field>
@@ -52,13 +52,12 @@ TEXT = unmarked(SCHEMA)
 
 
 def names(text=TEXT):
-    return composition_names(text, workspace().scope())
+    return composition_names(xml_file(text, "utf-8-sig"), workspace().scope())
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_an_attribute_is_found_wherever_a_schema_names_it(line_end):
-    text = TEXT.replace("\n", line_end)
-    assert spans_of(text, names(text).occurrences, ARTICLE) == SCHEMA.replace("\n", line_end)
+    assert spans_of(TEXT, names(TEXT.replace("\n", line_end)).occurrences, ARTICLE) == SCHEMA
 
 
 def test_only_the_column_that_code_supplies_is_unknown():
@@ -91,11 +90,6 @@ def test_settings_read_the_columns_and_parameters_that_the_schema_declares():
     assert len(local_uses(TEXT, found.occurrences, TEXT.index("Образец</name>"))) == TEXT.count("Образец")
 
 
-def test_broken_xml_is_refused():
-    with pytest.raises(ValueError, match="line 1"):
-        names("<a><b></a>")
-
-
 DESIGNER = f"""<Form {XSI}><Attribute name="Список"><Settings xsi:type="DynamicList"><ManualQuery>%s</ManualQuery>
 <QueryText>ВЫБРАТЬ Т.«Артикул», Т.Ссылка КАК Товар ИЗ Справочник.Товары КАК Т</QueryText>
 <MainTable>Catalog.Товары</MainTable>
@@ -110,7 +104,7 @@ EDT = f"""<Form {XSI}><attributes><name>Список</name><extInfo xsi:type="fo
     [DESIGNER % ("true", "Артикул"), DESIGNER % ("true", "Товар.«Артикул»"), DESIGNER % ("false", "«Артикул»"), EDT],
 )
 def test_a_dynamic_list_takes_its_fields_from_its_query_or_its_table(marked):
-    (found,) = dynamic_lists(unmarked(marked), workspace().scope())
+    (found,) = dynamic_lists(xml_file(unmarked(marked)), workspace().scope())
     assert (found.attribute, spans_of(unmarked(marked), found.names.occurrences, ARTICLE)) == ("Список", marked)
     last = found.names.in_field_path("Ссылка.Артикул")[-1]
     assert (last.start, last.symbol) == (7, MetadataSymbol(ARTICLE))
@@ -122,6 +116,9 @@ def test_shipped_schemas_are_understood(corpus):
     scope = Workspace.open(root).snapshot().scope()
     texts = [path.read_text("utf-8") for path in root.glob("Reports/*/Templates/*/Ext/Template.xml")]
     found = [
-        o for text in texts if "<DataCompositionSchema" in text for o in composition_names(text, scope).occurrences
+        o
+        for text in texts
+        if "<DataCompositionSchema" in text
+        for o in composition_names(xml_file(text), scope).occurrences
     ]
     assert sum(occurrence.symbol is not None for occurrence in found) > 0.95 * len(found) > 400

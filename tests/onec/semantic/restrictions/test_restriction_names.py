@@ -4,7 +4,7 @@ from agent_profile.onec.semantic.restrictions.conditions import ssl_restriction_
 from agent_profile.onec.semantic.restrictions.rights import MAX_READINGS, rights_names
 from agent_profile.onec.semantic.symbols import Certainty
 from tests.support.checks import workspace
-from tests.support.occurrences import spans_of, unknown_names, unmarked
+from tests.support.occurrences import spans_of, unknown_names, unmarked, xml_file
 
 SALE = "Document.РеализацияТоваров"
 STORE = f"{SALE}.Attribute.Склад"
@@ -27,7 +27,7 @@ def role(*parts):
 
 
 def names(text):
-    return rights_names(text, workspace().scope())
+    return rights_names(xml_file(text), workspace().scope())
 
 
 @pytest.mark.parametrize(
