@@ -121,7 +121,9 @@ def call_platform(frame: Frame, owner: Type | None, method: Method, site: Site) 
     if method.rules:
         pairs = zip(site.arguments, site.values, strict=True)
         types = method.result([argument and (value.constant if value else UNKNOWN) for argument, value in pairs])
-    result = members.result_of(frame, owner, types) if owner else frame.world.value(types)
+    result = None
+    if types:
+        result = members.result_of(frame, owner, types) if owner else frame.world.value(types)
     if method.name in mentions.FOLLOWED:
         result = mentions.follow(frame, owner, method.name, site, result)
     if method.name == "ТипЗнч":

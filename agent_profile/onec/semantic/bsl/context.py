@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Callable, Iterable
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 
 from agent_profile.host.paths import fold
@@ -20,6 +20,7 @@ from agent_profile.onec.semantic.bsl.interface import (
     Interface,
     interface_at,
     interface_of_tree,
+    text_at,
 )
 from agent_profile.onec.semantic.bsl.object_types import generated_type
 from agent_profile.onec.semantic.bsl.values import Type, Value
@@ -87,7 +88,7 @@ class ModuleContext:
 
     @property
     def text(self) -> str:
-        return _text_at(self.workspace, self.path) if self._text is None else self._text
+        return text_at(self.workspace.files, self.path) if self._text is None else self._text
 
     @cached_property
     def interface(self) -> Interface:
@@ -272,12 +273,6 @@ class ModuleContext:
         """Names in broken code outside methods, where a declaration may hide."""
         bodies = (routine.body for routine in self.tree.routines if not routine.name or routine.header_is_broken)
         return {name.key for body in bodies for one in body if isinstance(one, tree.Broken) for name in one.names}
-
-
-@lru_cache(maxsize=12)
-def _text_at(workspace: Workspace, path: Path) -> str:
-    """``workspace`` is a snapshot, so the text never changes."""
-    return text_of(workspace.files.read(path))
 
 
 def is_two_sided(targets: Context, module: MetaObject | None) -> bool:

@@ -83,7 +83,7 @@ class Evaluator:
 
     def condition(self, expression: tree.Expression) -> Outcomes:
         """Raises ``frame.guards`` if it asks whether something exists. The caller lowers it after the guarded code."""
-        if asks_for_presence(self.world.scope, expression):
+        if not self.frame.depth and asks_for_presence(self.world.scope, expression):
             self.frame.guards += 1
         return self.test(expression)
 
@@ -103,7 +103,10 @@ class Evaluator:
         return NOTHING
 
     def _logical(self, operation: tree.Binary) -> Outcomes:
-        spine = [step for step in tree.left_spine(operation) if step.operator in _LOGICAL]
+        spine = [operation]
+        while type(left := spine[-1].left) is tree.Binary and left.operator in _LOGICAL:
+            spine.append(left)
+        spine.reverse()
         outcomes = self.test(spine[0].left)
         for step in spine:
             known = outcomes.if_true if step.operator == "And" else outcomes.if_false
@@ -212,7 +215,15 @@ class Evaluator:
     ) -> Value | None:
         """``member`` is the property that an assignment will set after these steps."""
         value = self.head(head, steps, member) if type(head) is tree.Name else self.value(head)
+        is_plain = self.frame.recorder is None
         for step in steps:
+            # Most steps only read a property, and a check has a shorter way for those.
+            if is_plain and type(step) is tree.Member and step.arguments is None:
+                if value is None:
+                    continue
+                if value.types and not value.is_declared:
+                    value = self.steps.property(value, step)
+                    continue
             value = self.step(value, step, is_used or step is not steps[-1])
         return value
 

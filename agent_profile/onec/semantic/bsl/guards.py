@@ -6,14 +6,16 @@ from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import string_value
 
 _SUBSYSTEM_EXISTS = frozenset({"подсистемасуществует", "subsystemexists"})
+_PLAIN = frozenset({tree.Name, tree.Literal, tree.Call})
 _METADATA = frozenset({"метаданные", "metadata"})
 
 
 def asks_for_presence(scope: Scope, condition: tree.Expression) -> bool:
     """Whether it searches the metadata, or asks for a subsystem that is not known to be there."""
-    if type(condition) is tree.Binary:
-        spine = tree.left_spine(condition)
-        return any(asks_for_presence(scope, operand) for operand in (spine[0].left, *(one.right for one in spine)))
+    while type(condition) is tree.Binary:
+        if type(condition.right) not in _PLAIN and asks_for_presence(scope, condition.right):
+            return True
+        condition = condition.left
     if type(condition) is tree.Unary:
         return asks_for_presence(scope, condition.operand)
     if type(condition) is tree.Brackets:
@@ -25,8 +27,10 @@ def asks_for_presence(scope: Scope, condition: tree.Expression) -> bool:
         return False
     if last.key in _SUBSYSTEM_EXISTS:
         return not _is_present(scope, last.arguments[0])
+    if not last.key.startswith(("найти", "find")):
+        return False
     keys = (part.key for part in (condition.head, *condition.steps) if isinstance(part, tree.Name | tree.Member))
-    return last.key.startswith(("найти", "find")) and not _METADATA.isdisjoint(keys)
+    return not _METADATA.isdisjoint(keys)
 
 
 def is_for_absent_cloud(scope: Scope, object_name: str) -> bool:

@@ -94,17 +94,35 @@ def interface_at(files: Files, path: Path | None) -> Interface:
     stamp = stamp_of(path)
     if path not in files.overlay and is_settled(stamp):
         return _interface_on_disk(path, stamp)
-    return interface_of(path, files.read(path))
+    return _interface_of(path, text_at(files, path))
+
+
+def text_at(files: Files, path: Path) -> str:
+    """The text of a module. One that cannot be read is a NUL, as a binary one has."""
+    stamp = stamp_of(path)
+    if path not in files.overlay and is_settled(stamp):
+        return _text_on_disk(path, stamp)
+    return _text_of(files.read(path))
+
+
+# A function is often read right after the interface that lists it, and a few modules are asked most of the time.
+@lru_cache(maxsize=24)
+def _text_on_disk(path: Path, _stamp: Stamp | None) -> str:
+    return _text_of(Files().read(path))
+
+
+def _text_of(data: bytes | None) -> str:
+    return "\0" if data is None else text_of(data)
 
 
 # The model's cache goes by the size of sources, of which an interface is a hundredth.
 @lru_cache(maxsize=6000)
-def _interface_on_disk(path: Path, _stamp: Stamp | None) -> Interface:
-    return interface_of(path, Files().read(path))
+def _interface_on_disk(path: Path, stamp: Stamp | None) -> Interface:
+    return _interface_of(path, _text_on_disk(path, stamp))
 
 
-def interface_of(path: Path, data: bytes | None) -> Interface:
-    text = "\0" if data is None else apply_change_markers(text_of(data))
+def _interface_of(path: Path, written: str) -> Interface:
+    text = apply_change_markers(written)
     if "\0" in text:
         return Interface(complete=False)
     return interface_of_outline(path, text, outline.outline(text))

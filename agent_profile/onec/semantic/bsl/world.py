@@ -77,11 +77,12 @@ class World:
 
     def value(self, names: Types) -> Value | None:
         """A value of any of these types. Nothing is known if one of them is not."""
-        if names not in self._values:
+        value = self._values.get(names)
+        if value is None and names not in self._values:
             real = [name for name in names if name not in _EMPTY_TYPES]
             types = [known for name in real if (known := self.type(name))] if len(real) <= MAX_UNION else []
-            self._values[names] = Value(tuple(types)) if types and len(types) == len(real) else None
-        return self._values[names]
+            value = self._values[names] = Value(tuple(types)) if types and len(types) == len(real) else None
+        return value
 
     def described(self, description: TypeDescription) -> Value | None:
         if description.entries not in self._names:
