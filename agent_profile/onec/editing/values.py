@@ -21,6 +21,7 @@ from agent_profile.onec.schema.layouts import (
     standard_attribute_layout,
 )
 from agent_profile.onec.schema.naming import identifier, name_words
+from agent_profile.onec.schema.pictures import STANDARD_PICTURE
 from agent_profile.onec.schema.properties import FORMER_PURPOSES, VALUE_CHANGES, Holds, Property
 from agent_profile.onec.schema.standard_attributes import RUSSIAN_NAMES
 from agent_profile.onec.syntax.xml.nodes import Node, localized, nil, node, typed
@@ -214,7 +215,7 @@ class _Encoder:
             return node(self.tag)
         given = record(self.name, value if isinstance(value, Mapping) else {"name": value}, ["name"], ["transparent"])
         name = arguments.text(self.name, given["name"])
-        is_standard = re.fullmatch("StdPicture[.][A-Za-z0-9]+", name) is not None
+        is_standard = STANDARD_PICTURE.fullmatch(name) is not None
         if not is_standard:
             name = self.dump.use(f"ОбщаяКартинка.{name_words(name)[-1]}").full_name
         return node(self.tag, node("xr:Ref", name), *transparency(self.name, given.get("transparent", is_standard)))

@@ -9,11 +9,10 @@ from agent_profile.onec.editing.forms.body import EditableForm, is_item
 from agent_profile.onec.editing.values import encode, transparency
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier
+from agent_profile.onec.schema.pictures import PICTURE_SUFFIXES
 from agent_profile.onec.schema.properties import PROPERTIES
 from agent_profile.onec.syntax.xml.nodes import Node, node
 from agent_profile.onec.syntax.xml.tree import Element
-
-_SUFFIXES = (".png", ".svg", ".jpg", ".jpeg", ".gif", ".bmp", ".ico", ".zip")
 
 
 def set_picture(body: EditableForm, element: Element, tag: str, value: object) -> None:
@@ -39,7 +38,7 @@ def _picture(body: EditableForm, element: Element, tag: str, value: object) -> N
     given = value if isinstance(value, Mapping) else {"name": value}
     name = str(given.get("name", ""))
     suffix = PureWindowsPath(name).suffix.lower()
-    if suffix not in _SUFFIXES or name.startswith(("StdPicture.", "CommonPicture.", "ОбщаяКартинка.")):
+    if suffix not in PICTURE_SUFFIXES or name.startswith(("StdPicture.", "CommonPicture.", "ОбщаяКартинка.")):
         return encode(body.form, PROPERTIES["Picture"], value, tag=tag)
     if body.read_file is None or element.local == "Command":
         raise UserError(phrase("forms.no_picture_file", name=name))
