@@ -31,6 +31,7 @@ _RECURSIVE = re.compile(r"-[dfiv]*r[dfiv]*|--?rec\w*(:.*)?|(/q)?/s(/q)?", re.IGN
 _RUN_NO_ARGUMENTS = {*_DELETERS, "git", "cd", "ls", "dir", "cat", "type", "head", "tail", "wc", "grep", "rg", "findstr"}
 _RUN_NO_ARGUMENTS |= {"cp", "mv", "mkdir", "touch", "chmod", "stat", "which", "where", "pgrep", "tasklist", "diff"}
 _RUN_NO_ARGUMENTS |= {"get-childitem", "get-content", "get-command", "get-process", "select-string", "test-path"}
+_ADDS_ARGUMENTS = re.compile(r"\bxargs\b|-exec|checkout[^;&|\n]*[(`{$%]")
 _PRINTERS = ("echo", "printf", "write-output", "write-host")
 _TAKE_INPUT = ("sh", "bash", "zsh", "xargs", "cmd", "pwsh", "powershell", "iex", "invoke-expression")
 _SCRIPT_DIALECTS: dict[str, Dialect] = {"sh": "bash", "ps1": "powershell", "cmd": "cmd", "bat": "cmd"}
@@ -53,23 +54,24 @@ def dangers_of(command: str, dialect: Dialect, disk: Disk, depth: int = 0) -> se
     parts = parts_of(command, dialect)
     runs_input = any(part.words and program_name(part.words[0]) in _TAKE_INPUT for part in parts)
     folders: tuple[str, ...] = (".",)
+    certain = not _ADDS_ARGUMENTS.search(command)
     found: set[Danger] = set()
     for part in filter(lambda part: part.words, parts):
         folders = after_change_of_folder(folders, part)
-        found.update(_of_call(part.words, folders, disk, certain=part.plain))
+        found.update(_of_call(part.words, folders, disk, certain=certain))
         if _may_run_arguments(part, runs_input):
-            found.update(_of_arguments(part, folders, disk))
+            found.update(_of_arguments(part, folders, disk, certain=certain))
             inner = _inner_lines(part, dialect, disk) if depth < _DEEPEST else ()
             found.update(danger for line in inner for danger in dangers_of(*line, disk, depth + 1))
     return found
 
 
 def delivers_files(part: Part) -> bool:
-    """Whether what it writes is somebody else's work arriving, from git or from a base, and not an edit."""
+    """Whether what it writes is somebody else's work arriving, from git or a base, or passes our own gate."""
     program = program_name(part.words[0]) if part.words else ""
     if program == "git":
         return part.plain and any(word in _GIT_DELIVERS for word in part.words[1:2])
-    return part.plain and bool(_PLATFORM.fullmatch(program))
+    return part.plain and (program == "pi-1c" or bool(_PLATFORM.fullmatch(program)))
 
 
 def _may_run_arguments(part: Part, runs_input: bool) -> bool:
@@ -85,10 +87,10 @@ def _may_run_arguments(part: Part, runs_input: bool) -> bool:
     return program not in _RUN_NO_ARGUMENTS
 
 
-def _of_arguments(part: Part, folders: Sequence[str], disk: Disk) -> Iterator[Danger]:
+def _of_arguments(part: Part, folders: Sequence[str], disk: Disk, *, certain: bool) -> Iterator[Danger]:
     words = part.words
     for start in range(1, len(words)):
-        yield from _of_call(words[start : start + _LONGEST_CALL], folders, disk, certain=False)
+        yield from _of_call(words[start : start + _LONGEST_CALL], folders, disk, certain=certain)
     has_mode = any(word.lower() in ("designer", "enterprise") for word in words)
     if any(map(_PLATFORM_WORD.fullmatch, words)) or (has_mode and any(map(_BASE_FLAG.fullmatch, words))):
         yield "platform"
@@ -143,7 +145,7 @@ def _git_discards(verb: str, arguments: Sequence[str], exists: Callable[[str], b
         return bool({"drop", "clear"} & set(arguments[:1]))
     if verb in _GIT_DISCARDS and _has_flag(arguments, *_GIT_DISCARDS[verb]):
         return True
-    if verb in ("reset", "checkout") and any(word.startswith(("$", "%")) for word in arguments):
+    if verb == "reset" and any(word.startswith(("$", "%")) for word in arguments):
         return True
     if verb != "checkout" or _has_flag(arguments, "-b", "-B", "--orphan"):
         return False

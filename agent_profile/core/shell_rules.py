@@ -16,6 +16,8 @@ _NEVER_WIDENED = {
     *("start-process", "iex", "invoke-expression", "cmd", "ssh", "wsl"),
     *("find", "sed", "awk", "rm", "del", "remove-item", "curl", "wget"),
 }
+# Writing there asks every time. A wildcard after the dot may stand for one of them.
+_GUARDED_FOLDER = re.compile(r"(^|[/\\=])\.((git|pi|agents)[. ]*([/\\]|$)|\w*[*?\[])", re.IGNORECASE)
 _TAKE_A_NAME = ("run", "exec", "-m", "-file")
 
 
@@ -89,6 +91,8 @@ def _spelling(words: Sequence[str], place: Place) -> list[str]:
 
 
 def _is_harmless(word: str, place: Place) -> bool:
+    if any(_GUARDED_FOLDER.search(path) for path in place.paths(word)):
+        return False
     if place.dialect == "bash":
         return place.holds(word)
     if " " in word and not re.match(r"[/\\~.-]|\w:", word):

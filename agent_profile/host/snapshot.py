@@ -67,18 +67,17 @@ class Snapshot:
             on_step(number, len(waiting))
             commit, (cached_stamp, source) = committed.get(name), cached.get(name, (None, ""))
             is_there = source in stored or (commit is not None and source.endswith(commit.blob))
-            if stamp and stamp == cached_stamp and is_there:
-                self._kept[name] = stamp, source
-            # Git changes only line ends, and only one way, so the same size means the same bytes.
-            elif stamp and commit and commit.untouched and commit.size == stamp.size and _may_be_kept(name, stamp):
+            if stamp and commit and _git_vouches(commit, stamp) and _may_be_kept(name, stamp):
                 self._kept[name] = stamp, f"git:{commit.blob}"
+            elif stamp and stamp == cached_stamp and is_there:
+                self._kept[name] = stamp, source
             else:
                 self._keep(name, stamp, commit)
             self.found.files.pop(name, None)
         self.found = Differences()
         if not self._is_cached:
             self._is_cached = True
-            self._tidy(cached, stored)
+            self._tidy(cached, stored, committed)
 
     def outcome(self) -> Outcome:
         """What differs from the state that was taken in, which it then replaces."""
@@ -145,8 +144,14 @@ class Snapshot:
                 return {name: (Stamp(*stamp), str(source)) for name, stamp, source in stored["files"]}
         return {}
 
-    def _tidy(self, cached: Mapping[str, tuple[Stamp, str]], stored: set[str]) -> None:
-        settled = {name: kept for name, kept in self._kept.items() if kept[1] and name not in self._recent}
+    def _tidy(
+        self, cached: Mapping[str, tuple[Stamp, str]], stored: set[str], committed: Mapping[str, Committed]
+    ) -> None:
+        settled = {
+            name: (stamp, source)
+            for name, (stamp, source) in self._kept.items()
+            if source and name not in self._recent and not _git_vouches(committed.get(name), stamp)
+        }
         with contextlib.suppress(OSError, UserError):
             self._folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             os.utime(self._folder)
@@ -162,6 +167,11 @@ class Snapshot:
 
 def _sources(kept: Iterable[tuple[Stamp, str]]) -> set[str]:
     return {source for _, source in kept}
+
+
+def _git_vouches(commit: Committed | None, stamp: Stamp) -> bool:
+    """Git changes only line ends, and only one way, so the same size means the same bytes."""
+    return commit is not None and commit.untouched and commit.size == stamp.size
 
 
 def _as_committed(stamp: Stamp | None, source: str) -> Committed | None:

@@ -6,10 +6,12 @@ from pathlib import Path
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.changes import FileChange
+from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
-from agent_profile.core.gate import Action, Verdict
+from agent_profile.core.gate import ALLOW, Action, Policy, Verdict, judge
 from agent_profile.host.checkpoints import Origin
 from agent_profile.host.paths import relative
+from agent_profile.host.profile import home
 from agent_profile.host.snapshot import Outcome
 from agent_profile.project.policy import guards_of, vendor_lock
 from agent_profile.project.project import Project
@@ -27,10 +29,13 @@ class Settled:
 
 
 class CommandEffects:
-    """Made before the command starts, so that it is judged by the team's rules as they were then."""
+    """Made before the command starts, so that it is judged by the team's rules as they were then.
 
-    def __init__(self, project: Project, origin: Origin) -> None:
-        self._project, self._origin = project, origin
+    Unless it ``was_asked`` about, it may not do what an edit is always asked about: change the agent's own settings.
+    """
+
+    def __init__(self, project: Project, origin: Origin, *, was_asked: bool) -> None:
+        self._project, self._origin, self._was_asked = project, origin, was_asked
         self._guards = guards_of(project)
         self._newest_record = project.checkpoints.newest
 
@@ -72,6 +77,8 @@ class CommandEffects:
         # An object's lock is in its descriptor, which the command may have deleted or rewritten.
         workspace = self._project.workspace.with_files(before)
         rules: list[Callable[[Path], Verdict]] = [lambda path: vendor_lock(self._project, path, workspace)]
+        if not self._was_asked:
+            rules.append(self._unasked_write)
         if guards := self._guards:
             guards.workspace = workspace
             rules.append(lambda path: guards.verdict(path, existed))
@@ -83,6 +90,10 @@ class CommandEffects:
             verdict = max((rule(path) for rule in rules), key=lambda found: found.action)
             if verdict.action is not Action.ALLOW:
                 yield path, verdict
+
+    def _unasked_write(self, path: Path) -> Verdict:
+        verdict = judge(Effects(writes=(path,)), Policy(self._project.root, home(), "build", "off"))
+        return Verdict(Action.DENY, verdict.reason) if verdict.action is Action.ASK else ALLOW
 
 
 def named(paths: list[Path], root: Path) -> str:

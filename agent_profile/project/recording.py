@@ -4,6 +4,7 @@ A small project is listed before and after each command. In a large one a watche
 """
 
 import asyncio
+import contextlib
 import itertools
 import os
 import sys
@@ -20,6 +21,8 @@ WATCHED_FROM = 1000
 """Folders. Fewer are listed in less time than a watcher takes to answer."""
 LONGEST_BURST = 32 if sys.platform == "win32" else 2000
 """Paths. The system drops notices without a word when its buffer is full, so after more than this all is listed."""
+_PROBE_SECONDS = 10
+_CHECKED_EVERY = 600
 
 Progress = Callable[[int, int], None]
 
@@ -42,6 +45,7 @@ class Recording:
         self._looking = threading.Lock()
         self._is_large: bool | None = None
         self._trusts_watcher = True
+        self._checked_at: float | None = None
         self._in_command = False
         self._is_closed = False
 
@@ -57,9 +61,9 @@ class Recording:
         try:
             if self._in_command or self._is_closed or not self._needs_watcher():
                 return
-            was_listed = bool(self._snapshot.listing.folders)
             self._catch_up(stop_when_closed)
-            if was_listed:
+            if time.monotonic() - (self._checked_at or 0) > _CHECKED_EVERY:
+                self._checked_at = time.monotonic()
                 self._check_watcher()
         except _Stopped:
             return
@@ -107,6 +111,8 @@ class Recording:
         while self._watch and self._watching.is_starting:
             progress(0, 0)
             time.sleep(0.02)
+        if self._watch and self._checked_at is None:
+            self._trusts_watcher, self._checked_at = self._hears_a_probe(), time.monotonic()
         for _ in range(2):  # The second round takes in what the user saved during a long first one.
             started = time.monotonic()
             self._list(progress)
@@ -127,6 +133,19 @@ class Recording:
         except BaseException:
             self._note(None)
             raise
+
+    def _hears_a_probe(self) -> bool:
+        """Some file systems, such as a Windows drive under WSL, accept a watcher and tell it nothing."""
+        probe = self._root / f".pi-1c-{os.getpid():x}-000000.tmp"
+        with self._noting:
+            self._noted = set()
+        with contextlib.suppress(OSError):
+            probe.touch()
+            probe.unlink()
+        self._watching.drain(_PROBE_SECONDS)
+        with self._noting:
+            noted, self._noted = self._noted, None
+        return noted is None or probe in noted
 
     def _check_watcher(self) -> None:
         """Network drives lose notices. A watcher that has missed one change is not relied on again."""

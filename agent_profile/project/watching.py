@@ -50,9 +50,9 @@ class Watching:
     def is_starting(self) -> bool:
         return (watcher := self._watcher) is not None and watcher.is_starting
 
-    def drain(self) -> bool:
+    def drain(self, timeout: float = 2) -> bool:
         """Waits until every change made so far is reported. False if that cannot be promised."""
-        return (watcher := self._watcher) is not None and watcher.drain()
+        return (watcher := self._watcher) is not None and watcher.drain(timeout)
 
     def _close(self) -> None:
         if watcher := self._watcher:

@@ -149,6 +149,7 @@ git -C src reset -q --har HEAD~1
 git checkout -- .
 git checkout HEAD src
 git checkout -f main
+git checkout HEAD $(git ls-files -m)
 git restore a.bsl
 git restore -SW a.bsl
 git switch --discard-changes main
@@ -230,6 +231,7 @@ def test_the_platform_is_refused_on_a_production_base(dialect, line):
         "git checkout -b fix origin/main && git checkout main",
         "git reset HEAD~1; git restore --staged a; git clean -nd; git stash",
         "ls /opt/1cv8 > versions.txt; which ibcmd; mkdir -p build/1cv8",
+        "if test -f $x; then git checkout main; fi",
         "for f in *.bsl; do wc -l $f; done; rm -rf build",
     ],
 )
@@ -248,6 +250,9 @@ def test_off_lets_a_script_run(line):
         ("git commit -m x > a", False),
         ("git commit -F ~/a", False),
         ("GIT_EDITOR=x git commit", False),
+        ("git commit -F .git/config", False),
+        ("cd .PI && git commit a", False),
+        ("git commit .gitignore", True),
         ("make", True),
         ("make clean", False),
     ],

@@ -150,7 +150,7 @@ async def test_a_session_goes_on_with_its_mode_summary_and_unfinished_workflow(p
         (home() / name).unlink()
     Queue().files("pending")[0].unlink()
     async with open_session(project.root, resume=latest_session(project.root)) as session:
-        assert (session.state.mode, session.log.damaged_lines) == ("build", 0)
+        assert (session.state.mode, session.state.approval, session.log.damaged_lines) == ("build", "shell", 0)
         assert "Сводка." in text_of(session.log.context[0])
         result = await session.call("workflow_1c", workflow="resume")
     roles = [event.role for event in session.heard if isinstance(event, events.ChildStarted)]

@@ -159,3 +159,23 @@ async def test_an_editor_with_a_terminal_is_offered_a_login(tmp_path):
                 session_id=opened.session_id, prompt=[schema.TextContentBlock(type="text", text="привет")]
             )
         assert refusal.value.code == acp.RequestError.auth_required().code
+
+
+async def test_an_editor_is_offered_a_lasting_rule(tmp_path, home):
+    offered = []
+
+    class Trusting(Editor):
+        async def request_permission(self, options, **_):
+            offered.append({option.option_id: option.name for option in options})
+            chosen = schema.AllowedOutcome(outcome="selected", option_id="always")
+            return schema.RequestPermissionResponse(outcome=chosen)
+
+    command = [sys.executable, "-m", "agent_profile", "acp", "--1c-mode", "build"]
+    with ModelServer([call("bash", command="mkdir a"), call("bash", command="mkdir b"), "Готово."]) as server:
+        server.install(home)
+        async with acp.spawn_agent_process(Trusting(), *command, env=dict(os.environ)) as (agent, _):
+            await agent.initialize(protocol_version=1)
+            opened = await agent.new_session(cwd=str(tmp_path), mcp_servers=[])
+            await agent.prompt(session_id=opened.session_id, prompt=[schema.TextContentBlock(type="text", text="да")])
+    assert [options["always"] for options in offered] == ["Всегда разрешать в этом проекте: mkdir *"]
+    assert (tmp_path / "b").is_dir()

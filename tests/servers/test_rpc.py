@@ -1,8 +1,11 @@
+import asyncio
 import json
 import subprocess
 import sys
 import threading
 
+from agent_profile.core.dialogs import Approval
+from agent_profile.servers.rpc import RpcDialogs
 from tests.support.model_server import ModelServer, Reply, call
 
 
@@ -52,3 +55,13 @@ def test_a_client_prompts_approves_steers_and_aborts(tmp_path, home):
     assert {"agent_start", "turn_start", "tool_execution_start", "tool_execution_end", "turn_end"} <= {
         item["type"] for item in seen
     }
+
+
+async def test_a_client_may_keep_the_offered_rule_and_an_older_one_confirms_once(capfd):
+    dialogs = RpcDialogs()
+    for more, expected in (({}, "once"), ({"always": True}, "always")):
+        asking = asyncio.create_task(dialogs.approve(Approval("bash", "1", "", "make all", rule="make all *")))
+        await asyncio.sleep(0)
+        question = json.loads(capfd.readouterr().out)
+        dialogs.answer({"id": question["id"], "confirmed": True} | more)
+        assert (question["method"], question["rule"], await asking) == ("confirm", "make all *", expected)

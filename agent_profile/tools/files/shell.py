@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import Effects
+from agent_profile.core.errors import UserError
+from agent_profile.core.gate import Action
 from agent_profile.core.messages import Json
 from agent_profile.core.secret_files import without_secret_files
 from agent_profile.core.shell_reading import Place
 from agent_profile.core.shell_risk import delivers_files
 from agent_profile.core.shell_rules import unpermitted
-from agent_profile.core.shell_syntax import Part, parts_of
+from agent_profile.core.shell_syntax import parts_of
 from agent_profile.host import secrets
 from agent_profile.host.line_diff import unified_diff
 from agent_profile.host.shell_disk import ProjectDisk
@@ -50,10 +52,8 @@ async def bash(context: Context, command: str, timeout: Annotated[float | None, 
             f"{without_secret_files(unix_lines(output)).rstrip()}\n{context.t('shell.cancelled')}".lstrip()
         )
 
-    place = Place(root, shell.dialect, ProjectDisk(root, shell.dialect))
-    acting = [part for part, _ in unpermitted(parts_of(command, shell.dialect), place, ())]
     refusals: list[Settled] = []
-    async with _recorded(context, acting, refusals.append) if acting else contextlib.nullcontext():
+    async with _recorded(context, command, refusals.append):
         done = await shell.run(command, cwd=root, timeout=seconds, on_tick=show_progress, on_cancel=keep)
         keep(done.output)  # Esc may yet come while the changes are recorded.
     if done.timed_out:
@@ -65,11 +65,15 @@ async def bash(context: Context, command: str, timeout: Annotated[float | None, 
 
 
 @contextlib.asynccontextmanager
-async def _recorded(
-    context: Context, acting: list[Part], on_refusal: Callable[["Settled"], None]
-) -> AsyncIterator[None]:
+async def _recorded(context: Context, command: str, on_refusal: Callable[["Settled"], None]) -> AsyncIterator[None]:
     """However the command ends, what it changed by then is recorded."""
-    from agent_profile.project.command_effects import CommandEffects, named
+    declared = _effects(context, {"command": command})
+    place = Place(context.project.root, declared.dialect, declared.disk)
+    acting = [part for part, _ in unpermitted(parts_of(command, declared.dialect), place, ())]
+    if not acting:
+        yield
+        return
+    from agent_profile.project.command_effects import CommandEffects, Settled, named
     from agent_profile.project.recording import Recording
 
     project = context.project
@@ -85,12 +89,15 @@ async def _recorded(
             context.progress(phrase("shell.saving_files"), done, total)
 
     def begin() -> CommandEffects:
-        effects = CommandEffects(project, context.origin)
+        effects = CommandEffects(project, context.origin, was_asked=context.keeper.check(declared).action is Action.ASK)
         recording.before(show_progress)
         return effects
 
     def finish(effects: CommandEffects) -> tuple["Settled", str]:
-        settled = effects.settle(recording.after(), is_delivery=all(map(delivers_files, acting)))
+        try:
+            settled = effects.settle(recording.after(), is_delivery=all(map(delivers_files, acting)))
+        except UserError as error:  # The command has run, and its output must not be lost to this.
+            return Settled(remarks=[phrase("shell.not_recorded", reason=error.message)], refused=True), ""
         return settled, secrets.mask(unified_diff(settled.changes[:_FILES_IN_DIFF], project.root))
 
     def tell(settled: "Settled", diff: str) -> None:

@@ -13,7 +13,8 @@ from agent_profile.core.messages import text_of
 from agent_profile.host import snapshot
 from agent_profile.project import recording
 from agent_profile.project.shell_rules import StoredShellRules
-from tests.support.sessions import Person, open_session, tool
+from agent_profile.project.watching import Watching
+from tests.support.sessions import Person, cli_json, open_session, tool
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the commands are bash's")
 MODULE = "src/cf/CommonModules/ТорговляКлиентСервер/Ext/Module.bsl"
@@ -185,6 +186,13 @@ async def test_committed_files_are_not_copied_and_a_later_session_trusts_no_lost
     assert tree(root) == before
 
 
+async def test_a_watcher_that_hears_nothing_is_not_relied_on(root, monkeypatch):
+    monkeypatch.setattr(recording, "WATCHED_FROM", 0)
+    monkeypatch.setattr(Watching, "_tell", lambda self, changed: None)
+    async with unasked(root) as session:
+        assert await session.call("bash", command="touch папка/a") == "[Files changed: папка/a]"
+
+
 async def test_a_command_that_times_out_is_recorded(root):
     async with unasked(root) as session:
         assert "timed out" in await session.call("bash", command="rm lf; sleep 60", timeout=1)
@@ -260,3 +268,26 @@ async def test_a_vendor_update_that_git_brings_stays_and_is_reported(demo):
     async with unasked(demo) as session:
         assert "Warning: the command changed protected" in await session.call("bash", command="git switch old")
     assert "новая версия" not in (demo / MODULE).read_text(encoding="utf-8")
+
+
+def protect(demo, *fixtures):
+    for line in ("config init --yes", "rule protect ОбщийМодуль.ТорговляКлиентСервер", "config apply --yes"):
+        assert cli_json(demo, *fixtures, *line.split())[0] == 0
+
+
+async def test_a_team_rule_holds_against_a_command_that_also_deletes_it(demo, monkeypatch, capsys):
+    await asyncio.to_thread(protect, demo, monkeypatch, capsys)
+    before = tree(demo)
+    async with unasked(demo) as session:
+        assert "put back" in await session.call("bash", command=f"rm -r .pi/1c/rules; echo // >> {MODULE}")
+    assert tree(demo) == before
+
+
+async def test_the_agents_settings_change_only_by_a_command_that_was_seen(root):
+    command = "mkdir -p .pi && echo {} > .pi/mcp.json"
+    async with unasked(root) as session:
+        assert "own settings" in await session.call("bash", command=command)
+    assert not (root / ".pi/mcp.json").exists()
+    async with open_session(root, mode="build", dialogs=Person("once")) as session:
+        await session.call("bash", command=command)
+    assert (root / ".pi/mcp.json").exists()
