@@ -54,3 +54,11 @@ def test_a_module_that_is_not_text_is_named_by_check_and_the_index(demo, monkeyp
     code, checked = cli_json(demo, monkeypatch, capsys, "check", NAME)
     assert (code, [finding["code"] for finding in checked["data"]]) == (1, ["unreadable-file"])
     assert [entry["path"] for entry in cli_json(demo, monkeypatch, capsys, "index")[1]["data"]["skipped"]] == [NAME]
+
+
+def test_a_module_in_two_encodings_is_refused_at_the_line_by_check_and_the_index(demo, monkeypatch, capsys):
+    (demo / NAME).write_bytes("\r\n".join(LINES).encode("cp1251") + "// Из другой программы\r\n".encode())
+    code, checked = cli_json(demo, monkeypatch, capsys, "check", NAME)
+    assert (code, [(found["code"], found["line"]) for found in checked["data"]]) == (1, [("unreadable-file", 9)])
+    [skipped] = cli_json(demo, monkeypatch, capsys, "index")[1]["data"]["skipped"]
+    assert skipped["path"] == NAME and "line 9" in str(skipped)

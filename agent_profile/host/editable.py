@@ -28,7 +28,7 @@ class Editable:
         content = decoded(data)
         if content is None:
             raise UserError(phrase("host.not_text", path=path))
-        if content.damaged_line and content.encoding != "utf-8":
+        if content.is_garbled:
             line = content.damaged_line
             raise UserError(phrase("host.damaged_text", path=path, line=line, encoding=content.encoding))
         return cls(path, content.raw.removeprefix(_BOM), content.encoding, content.raw.startswith(_BOM), newline)

@@ -1,7 +1,6 @@
 """Bytes of unknown origin into text. Nothing else in the product guesses an encoding or says where a line ends."""
 
 import codecs
-import contextlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,15 +16,13 @@ LONE_CR = re.compile(r"\r(?!\n)")
 STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """How a byte that is not UTF-8 stands in ``Decoded.raw``."""
 
-# NUL and EOT are the high halves of Latin and Russian letters in UTF-16. No other text has them.
-_FOREIGN = re.compile("[\udc80-\udcff\0\4]")
-_RUSSIAN_WORD = re.compile("[А-яЁё]{2,}")
-_UTF8_WORD = re.compile(rb"(?:[\xd0\xd1][\x80-\xbf]){2}")
+_CODE_PAGES = ("cp1251", "cp866")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
+_UTF8_LETTERS = rb"(?:\xd0[\x81\x90-\xbf]|\xd1[\x80-\x8f\x91]){2}"
+_STARTS_AS_UTF8 = re.compile(rb"\xef\xbb\xbf|[\0-\x7f]*+" + _UTF8_LETTERS)
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
-_RUSSIAN_TEXT = "".join(map(chr, [*range(128), *range(ord("А"), ord("я") + 1)])) + "Ёё№"
-_PAGES = {page: _RUSSIAN_TEXT.encode(page) for page in ("cp1251", "cp866")}
-_CLEAR_LEAD = 2
-_FEWEST_LETTERS = 4
+_RUSSIAN_WORD = re.compile("[А-яЁё][а-яё]*|[А-Я]+")
+_ENOUGH_LETTERS = 4
 
 
 @dataclass(frozen=True)
@@ -36,8 +33,11 @@ class Decoded:
     encoding: str
     damaged_line: int = 0
     """The first line with bytes of another encoding, or 0."""
-    rival: str = ""
-    """A code page that fits nearly as well."""
+
+    @property
+    def is_garbled(self) -> bool:
+        """Whether more than the damaged line may be misread. In UTF-8 a stray byte harms nothing around it."""
+        return bool(self.damaged_line) and self.encoding != "utf-8"
 
     @property
     def text(self) -> str:
@@ -47,62 +47,34 @@ class Decoded:
 
 
 def decoded(data: bytes) -> Decoded | None:
-    """None for data that is not text.
+    """None for data that is not text."""
+    import chardet  # Slow to import, and many commands read no file of unknown origin.
 
-    UTF-8 is told by its structure and stays UTF-8 in spite of a stray byte or an appended line. No detector gets that
-    right (docs/encodings.md), so one is asked only about the rest.
-    """
-    if b"\0" not in data and b"\4" not in data:
-        with contextlib.suppress(UnicodeDecodeError):
-            return Decoded(data.decode(), "utf-8")
-    raw = data.decode(errors="surrogateescape")
-    foreign = next(_FOREIGN.finditer(raw)).start()
-    if _starts_as_utf8(raw, foreign) or _is_mostly_utf8(raw):
-        return Decoded(raw, "utf-8", line_at(raw, foreign))
-    return _detected(data)
-
-
-def _starts_as_utf8(raw: str, foreign: int) -> bool:
-    is_utf16_appended = raw[foreign] in "\0\4" and "\n" in raw[2:foreign][-2:]
-    return raw.startswith("\ufeff") or is_utf16_appended or bool(_RUSSIAN_WORD.search(raw, 0, foreign))
-
-
-def _is_mostly_utf8(raw: str) -> bool:
-    return "\0" not in raw and len(_FOREIGN.findall(raw)) < sum(map(len, _RUSSIAN_WORD.findall(raw)))
-
-
-def _detected(data: bytes) -> Decoded | None:
-    import chardet  # Slow to import, and most files are UTF-8.
-
-    # Statistics cannot tell the pages apart by one word, but as a rule only one of them reads it as Russian letters.
-    pages = _russian_pages(data) or list(_PAGES)
-    best, *others = chardet.detect_all(
-        data,
-        ignore_threshold=True,
-        max_bytes=len(data) + 1,
-        include_encodings=["utf-16", "utf-16-le", "utf-16-be", *pages],
-        no_match_encoding=pages[0],
-    )
-    if best["encoding"] is None:
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
+    if found["encoding"] is None:
         return None
-    encoding = codecs.lookup(best["encoding"]).name
-    if encoding in _PAGES:
-        raw, word = data.decode(encoding, "surrogateescape"), _UTF8_WORD.search(data)
-        is_short = sum(map(len, _BEYOND_ASCII.findall(raw))) < _FEWEST_LETTERS
-        is_close = is_short or any(other["confidence"] * _CLEAR_LEAD >= best["confidence"] for other in others)
-        rival = next((page for page in pages if page != encoding and is_close), "")
-        stray = word or STRAY_BYTE.search(raw)
-        return Decoded(raw, encoding, line_at(raw, stray.start()) if stray else 0, rival)
+    encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig").replace("ascii", "utf-8")
+    if encoding in _CODE_PAGES and _STARTS_AS_UTF8.match(data):
+        encoding = "utf-8"  # The detector gives UTF-8 up at one stray byte, even after a BOM.
     if encoding == "utf-16":  # That codec hides the BOM and the byte order, which an edit must write back.
         encoding = "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
-    elif b"\r\n" in data:  # One-byte lines, with UTF-16 appended to them.
+    try:
+        raw = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        raw = data.decode(encoding, "replace" if encoding.startswith("utf-16") else "surrogateescape")
+        return Decoded(raw, encoding, _line_of_byte(data, error.start, encoding))
+    if encoding in _CODE_PAGES and (word := re.search(_UTF8_LETTERS, data)):
+        return Decoded(raw, encoding, line_at(raw, word.start()))
+    if encoding.startswith("utf-16") and b"\r\n" in data:  # One-byte lines, with UTF-16 appended to them.
         return None
-    raw = data.decode(encoding, "replace")
-    return Decoded(raw, encoding, 0 if raw.encode(encoding) == data else line_at(raw, raw.index("\ufffd")))
+    # NUL and EOT, the high halves of Latin and Russian letters, show a line appended in UTF-16.
+    foreign = [place for place in (raw.find("\0"), raw.find("\4")) if place >= 0]
+    return Decoded(raw, encoding, line_at(raw, min(foreign)) if foreign else 0)
 
 
-def _russian_pages(data: bytes) -> list[str]:
-    return [page for page, known in _PAGES.items() if not data.translate(None, known)]
+def _line_of_byte(data: bytes, offset: int, encoding: str) -> int:
+    before = data[:offset].decode(encoding)
+    return line_at(before, len(before))
 
 
 def decode(data: bytes) -> str:
@@ -147,15 +119,21 @@ def read_exact(path: Path) -> str:
         raise UserError(phrase("host.not_text", path=path))
     if content.damaged_line:
         raise UserError(phrase("host.damaged_text", path=path, line=content.damaged_line, encoding=content.encoding))
-    rival = content.rival or _page_behind_utf8(data, content)
-    if rival and (word := _BEYOND_ASCII.search(content.raw)):
-        line = line_at(content.raw, word.start())
+    if rival := _rival_page(data, content):
+        line = line_at(content.raw, next(_BEYOND_ASCII.finditer(content.raw)).start())
         raise UserError(phrase("host.unsure_encoding", path=path, line=line, first=content.encoding, second=rival))
     return unix_lines(content.text)
 
 
-def _page_behind_utf8(data: bytes, content: Decoded) -> str:
-    """A short word in cp866, such as «так», can be valid UTF-8 for a character of a far script."""
-    if content.encoding != "utf-8" or "cp866" not in _russian_pages(data):
+def _rival_page(data: bytes, content: Decoded) -> str:
+    """Another code page that gives Russian words, where the detector had too few letters or its own words are not."""
+    if data.isascii() or len("".join(_russian_words(content.raw))) >= _ENOUGH_LETTERS:
         return ""
-    return "cp866" if "".join(_BEYOND_ASCII.findall(data.decode("cp866"))).islower() else ""
+    rivals = (page for page in _CODE_PAGES if page != content.encoding)
+    return next((page for page in rivals if _russian_words(data.decode(page, "replace"))), "")
+
+
+def _russian_words(text: str) -> list[str]:
+    """Everything beyond ASCII, or nothing if some of it is not a Russian word."""
+    words = _BEYOND_ASCII.findall(text)
+    return words if all(map(_RUSSIAN_WORD.fullmatch, words)) else []

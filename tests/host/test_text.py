@@ -25,8 +25,11 @@ def test_utf8_is_read_and_edited_in_spite_of_foreign_bytes(encoding, stray):
     assert file.rewritten(file.text.replace("Возврат 1", "Возврат Два")) == data.replace(b"1;", "Два;".encode())
 
 
-def test_a_stray_byte_above_the_first_russian_word_changes_nothing():
-    assert decode(b"// caf\xe9\r\n" + MODULE.encode()) == "// caf\ufffd\r\n" + MODULE
+def test_a_stray_byte_above_the_first_russian_word_is_harmless_after_a_bom_and_refused_without_one():
+    data = b"// caf\xe9\r\n" + MODULE.encode()
+    assert decode(b"\xef\xbb\xbf" + data) == "// caf\ufffd\r\n" + MODULE
+    with pytest.raises(UserError, match="строка 2"):
+        Editable.of(PATH, data)
 
 
 def test_a_line_with_a_stray_byte_is_typed_anew_or_left_alone():
@@ -50,7 +53,7 @@ def test_utf16_needs_no_bom(encoding):
 
 
 @pytest.mark.parametrize("encoding", ["cp866", "cp1251", "utf-8"])
-@pytest.mark.parametrize("name", ["Бух", "кэш", "Узлы", "Функции", "админ", "Я"])
+@pytest.mark.parametrize("name", ["Бухгалтер", "Функции", "админ", "Иванов И.И.", "ГЛАВБУХ"])
 def test_a_short_value_is_read_in_any_encoding(tmp_path, name, encoding):
     (tmp_path / "env").write_bytes(f"A=1\r\nIB_USER={name}\r\n".encode(encoding))
     assert read_exact(tmp_path / "env") == f"A=1\nIB_USER={name}\n"
@@ -59,6 +62,9 @@ def test_a_short_value_is_read_in_any_encoding(tmp_path, name, encoding):
 @pytest.mark.parametrize(
     "line",
     [
+        "Бух".encode("cp866"),
+        "кэш".encode("cp866"),
+        "Узлы".encode("cp1251"),
         "так".encode("cp866"),
         "Ёж".encode("cp1251"),
         "список".encode("cp866"),

@@ -15,7 +15,6 @@ from types import ModuleType
 from lxml import etree
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.host.text import decoded
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.rule import Rule
 from agent_profile.onec.checks.source import SUFFIXES, Source
@@ -67,8 +66,12 @@ def check_source(source: Source) -> list[Finding]:
         if len(source.data) > MAX_MODULE_BYTES:
             message = phrase("checks.too_large", limit=MAX_MODULE_BYTES // 2**20)
             return [source.finding_at(RULE["unreadable-file"], 1, 1, message)]
-        if "\0" in source.text and decoded(source.data) is None:
+        if (content := source.content) is None:
             return [source.finding_at(RULE["unreadable-file"], 1, 1, phrase("host.not_text", path=source.path.name))]
+        if content.is_garbled:
+            line = content.damaged_line
+            message = phrase("host.damaged_text", path=source.path.name, line=line, encoding=content.encoding)
+            return [source.finding_at(RULE["unreadable-file"], line, 1, message)]
     else:
         try:
             _ = source.xml

@@ -201,6 +201,8 @@ def _module_text(data: bytes) -> str:
     content = decoded(data)
     if content is None:
         raise ValueError("not a text file")
+    if content.is_garbled:
+        raise ValueError(f"line {content.damaged_line} is in another encoding than the rest")
     # The scanners take CR LF as it is, and replacing it would cost as much as the decoding.
     return unix_lines(content.text) if LONE_CR.search(content.raw) else content.text
 
