@@ -28,16 +28,17 @@ class Reader:
 
 
 _ANY = Reader()
-_GREP = Reader("R", ("--dereference", "--directories", "-d"))
-_RIPGREP = Reader("Lz", ("--pre", "--hostname-bin", "--follow", "--search-zip"))
+# What prints a piece of a line is left out, as are cut and tr: a password is masked by what stands before it.
+_GREP = Reader("Ro", ("--dereference", "--directories", "-d", "--only-matching"))
+_RIPGREP = Reader("Lzor", ("--pre", "--hostname-bin", "--follow", "--search-zip", "--only-matching", "--replace"))
 _READERS: dict[Dialect, dict[str, Reader]] = {
     "bash": {
-        **dict.fromkeys(("pwd", "cat", "head", "tail", "echo", "true", "stat", "cmp", "cut", "tr", "nl"), _ANY),
+        **dict.fromkeys(("pwd", "cat", "head", "echo", "true", "stat", "nl"), _ANY),
         **dict.fromkeys(("basename", "dirname", "which", "uniq", "sed", "cd"), _ANY),
         **dict.fromkeys(("grep", "egrep", "fgrep"), _GREP),
         **dict.fromkeys(("ls", "dir", "du", "wc"), Reader("L", ("--dereference", "--files0-from"))),
         **dict.fromkeys(("md5sum", "sha256sum"), Reader("c", ("--check",))),
-        "diff": Reader("rl", ("--recursive", "--paginate")),
+        "tail": Reader("cfF", ("--bytes", "--follow")),
         "file": Reader("Cfz", ("--compile", "--files-from", "--uncompress")),
         "find": Reader("L", ("-exec", "-ok", "-delete", "-fprint", "-fls", "-follow", "-files0-from")),
         "rg": _RIPGREP,
@@ -185,7 +186,7 @@ def _opens_folders(program: str, arguments: Sequence[str], line: Sequence[Part])
         return any(re.match(r"-\w*r|--rec", word) for word in arguments)
     if program in _POWERSHELL_LISTERS:
         return any(part.words[0].lower() in _POWERSHELL_OPENERS for part in line if part.words)
-    return program in ("rg", "diff") or (program == "findstr" and any(re.match(r"(?i)[/-]\w*s", a) for a in arguments))
+    return program == "rg" or (program == "findstr" and any(re.match(r"(?i)[/-]\w*s", a) for a in arguments))
 
 
 def _wanted_names(program: str, arguments: Sequence[str]) -> tuple[str, ...]:

@@ -79,7 +79,10 @@ def parts_of(command: str, dialect: Dialect) -> list[Part]:
     plain = understood = dialect != "unknown"
     for token in _GRAMMARS[dialect].finditer(text):
         match token.lastgroup:
-            case "blank" | "muted":
+            case "blank":
+                words.append([])
+            case "muted":
+                plain = plain and any(words)  # Before the program, PowerShell takes it for one.
                 words.append([])
             case "redirection":
                 words.append([])

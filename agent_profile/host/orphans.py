@@ -36,19 +36,22 @@ def end_tree(pid: int) -> None:
 
 
 def _tell(line: str) -> None:
-    if _guardian().poll() is not None:
-        _guardian.cache_clear()
-    pipe = _guardian().stdin
-    assert pipe
     with contextlib.suppress(OSError):
+        if _guardian().poll() is not None:
+            _guardian.cache_clear()
+        pipe = _guardian().stdin
+        assert pipe
         pipe.write(f"{line}\n".encode())
 
 
 @functools.cache
 def _guardian() -> "subprocess.Popen[bytes]":
+    from agent_profile.host.secrets import child_environment  # The guardian itself runs this file with no package.
+
     return subprocess.Popen(
         [sys.executable, "-P", __file__],
         bufsize=0,
+        env=child_environment(),
         cwd=os.path.abspath(os.sep),  # Windows cannot delete a folder that a process stands in.
         stdin=subprocess.PIPE,
         stdout=subprocess.DEVNULL,

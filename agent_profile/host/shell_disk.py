@@ -43,6 +43,9 @@ class ProjectDisk(Disk):
                 wanted = (name for name in files if any(fnmatch(name, pattern) for pattern in names))
                 if any(is_secret(Path(here, name)) for name in wanted if not name.endswith((".xml", ".bsl"))):
                     return True
+                # PowerShell and findstr follow the links that they meet, which grep and rg do not.
+                if self._dialect != "bash" and any(os.path.islink(Path(here, name)) for name in (*folders, *files)):
+                    return True
                 # A dump has a hundred thousand folders, and only what Designer wrote.
                 is_dump = "Configuration.xml" in files
                 folders[:] = [name for name in folders if name != ".git" and not (is_dump and _is_kind(name))]

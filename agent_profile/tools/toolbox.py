@@ -74,7 +74,10 @@ class Tools:
         except asyncio.CancelledError:
             if context.cut_short:
                 self._cut_short[call.id] = _tool_result(
-                    call, Result(context.cut_short, ok=False, keep="end"), context, {}
+                    call,
+                    Result(context.cut_short, ok=False, keep="end"),
+                    context,
+                    _translated(context.cut_short, context),
                 )
             raise
         except Exception as error:  # Even a bug in one tool must not end the session.

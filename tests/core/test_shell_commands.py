@@ -82,6 +82,8 @@ grep -f/etc/passwd a
 grep --file=/etc/passwd a
 grep -e x /etc/passwd
 grep -R x .
+grep pwd env.json | cut -d: -f2
+grep -o '"[^"]*",' env.json
 find / -name x
 find . -delete
 find . '-exec' x

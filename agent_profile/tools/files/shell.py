@@ -47,15 +47,17 @@ async def bash(context: Context, command: str, timeout: Annotated[float | None, 
     def show_progress(tail: str) -> None:
         context.progress(secrets.mask(tail).strip().rpartition("\n")[2])
 
-    def keep(output: str) -> None:
-        context.cut_short = (
-            f"{without_secret_files(unix_lines(output)).rstrip()}\n{context.t('shell.cancelled')}".lstrip()
-        )
-
+    printed: list[str] = []
     refusals: list[Settled] = []
-    async with _recorded(context, command, refusals.append):
-        done = await shell.run(command, cwd=root, timeout=seconds, on_tick=show_progress, on_cancel=keep)
-        keep(done.output)  # Esc may yet come while the changes are recorded.
+    try:
+        async with _recorded(context, command, refusals.append):
+            done = await shell.run(command, cwd=root, timeout=seconds, on_tick=show_progress, on_cancel=printed.append)
+            printed.append(done.output)  # Esc may yet come while the changes are recorded.
+    except asyncio.CancelledError:
+        context.remarks.insert(0, phrase("shell.cancelled"))
+        output = without_secret_files(unix_lines("".join(printed))).rstrip()
+        context.cut_short = "\n".join(filter(None, [output, *map(context.say, context.remarks)]))
+        raise
     if done.timed_out:
         ending = f"[Stopped: timed out after {seconds:g} s.]"
     else:
@@ -108,7 +110,6 @@ async def _recorded(context: Context, command: str, on_refusal: Callable[["Settl
             context.diffs.append(diff)
             project.announce(settled.changes)
         context.remarks += settled.remarks
-        context.cut_short = "\n".join([context.cut_short, *map(context.say, context.remarks)])
         if settled.refused:
             on_refusal(settled)
 

@@ -209,6 +209,7 @@ async def test_a_cancelled_command_keeps_its_output_and_is_recorded(root):
         session.cancel()
         await turn
         assert text_of(session.results[-1]) == "успел\n[Stopped by the user.]\n[Files changed: lf]"
+        assert session.results[-1].details["shown"].startswith("успел\n[Команда прервана.]")
         await session.submit("/undo")
     assert (root / "lf").exists()
 
