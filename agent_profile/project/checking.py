@@ -82,10 +82,7 @@ def every_module_mentioning(project: Project, names: Collection[str], beside: st
     from agent_profile.project.indexing import Indexing
 
     index = project.shared(Indexing).fresh()
-    return [
-        project.root / path
-        for path in sorted({path for name in names for path in index.modules_with(f"{name} {beside}")})
-    ]
+    return sorted({path for name in names for path in index.modules_naming(f"{name} {beside}")})
 
 
 def as_on_disk(changes: Changes) -> list[FileChange]:

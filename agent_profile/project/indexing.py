@@ -217,8 +217,7 @@ def modules_mentioning(project: Project, names: Collection[str], beside: str = "
         return []
     if not is_whole:
         return []
-    found = {path for name in names for path in index.modules_with(f"{name} {beside}")}
-    return [project.root / path for path in sorted(found)]
+    return sorted({path for name in names for path in index.modules_naming(f"{name} {beside}")})
 
 
 def interceptors_of(project: Project, path: Path, method: str) -> list[Definition]:

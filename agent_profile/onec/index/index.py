@@ -156,14 +156,18 @@ class Index:
         children.send(child, [str(self.path), str(self.workspace.root)])
         return child
 
-    def modules_with(self, words: str) -> list[str]:
-        """The modules that may have all the words, as parts of longer words too."""
+    def files_naming(self, words: str, roles: Collection[Role] = tuple(Role)) -> list[Path]:
+        """The files that may have all the words, in any letter case and as parts of longer words too."""
 
-        def ask(reader: Reader) -> list[str]:
-            files = listed(lexicons.candidates(reader.database, reader.root, words))
-            return [path for (path,) in reader.execute(f"SELECT path FROM files WHERE id IN ({files})")]
+        def ask(reader: Reader) -> list[Path]:
+            files = listed(lexicons.candidates(reader.database, reader.root, words, roles))
+            rows = reader.execute(f"SELECT path FROM files WHERE id IN ({files}) ORDER BY path")
+            return [reader.root / path for (path,) in rows]
 
         return self._ask(ask)
+
+    def modules_naming(self, words: str) -> list[Path]:
+        return self.files_naming(words, lexicons.MODULES)
 
     def callers(self, method: str) -> list[Usage]:
         return self._ask(

@@ -1,6 +1,5 @@
 """Reading a batch of files into the index."""
 
-import os
 import sqlite3
 import zlib
 from collections.abc import Iterable, Sequence
@@ -17,15 +16,14 @@ from agent_profile.onec.index.facts import Facts, Kind
 from agent_profile.onec.index.keys import digest
 from agent_profile.onec.index.module_facts import module_facts
 from agent_profile.onec.index.sources import (
+    LARGEST_FILE,
     UNSETTLED,
     Job,
     Role,
     Source,
-    Stamp,
     Tree,
     classify,
-    settled,
-    stamp_of,
+    read_source,
 )
 from agent_profile.onec.index.spellings import MOST_REMEMBERED, Spellings
 from agent_profile.onec.index.terms import Described, terms_of
@@ -33,9 +31,6 @@ from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.layout import LAYOUTS, Layout
 from agent_profile.onec.metadata.records import Listed, Record
 from agent_profile.onec.schema import kinds
-
-LARGEST_FILE = 64 * 2**20
-_SCHEMA_MARK = b"DataCompositionSchema"
 
 
 class Loader:
@@ -99,7 +94,7 @@ class _Batch:
     def read(self, tree: Tree, job: Job, source: Source) -> None:
         stamp, checksum, problem, facts = UNSETTLED, -1, None, Facts()
         try:
-            stamp, data = _read(job.path, source.role)
+            stamp, data = read_source(job.path, source.role)
             checksum = zlib.crc32(data)
             if checksum == job.checksum:  # A new dump rewrites every file and changes few.
                 self.touched.append((*stamp, job.file))
@@ -205,18 +200,6 @@ def _module_text(data: bytes) -> str:
         raise ValueError(f"line {content.damaged_line} is in another encoding than the rest")
     # The scanners take CR LF as it is, and replacing it would cost as much as the decoding.
     return unix_lines(content.text) if LONE_CR.search(content.raw) else content.text
-
-
-def _read(path: str, role: Role) -> tuple[Stamp, bytes]:
-    with open(path, "rb", buffering=0) as file:
-        status = os.fstat(file.fileno())
-        stamp = settled(stamp_of(status))
-        if role is Role.TEMPLATE:
-            # Most templates are spreadsheets, gigabytes of them, and name no metadata.
-            if _SCHEMA_MARK not in file.read(512):
-                return stamp, b""
-            file.seek(0)
-        return stamp, file.read(LARGEST_FILE + 1) if status.st_size > LARGEST_FILE else file.readall()
 
 
 def _promised(tree: Tree, layout: Layout, record: Record, descriptor: str) -> list[str]:

@@ -45,6 +45,9 @@ _CONTENT = {
     "flowchart.scheme": Role.ROUTE_MAP,
 }
 _NO_CONTENT = frozenset({"commonpictures", "xdtopackages", "wsreferences", "styles", "scheduledjobs"})
+_SCHEMA_MARK = b"DataCompositionSchema"
+
+LARGEST_FILE = 64 * 2**20
 
 Stamp = tuple[int, int]
 """Time of the last change, and size."""
@@ -60,6 +63,18 @@ def settled(stamp: Stamp) -> Stamp:
     """A file written within the clock's last tick can change again and keep its stamp, so it is not trusted."""
     tick = 2 * 10**9 if stamp[0] % 10**9 == 0 else 2 * 10**7
     return stamp if abs(time.time_ns() - stamp[0]) > tick else UNSETTLED
+
+
+def read_source(path: str | Path, role: Role) -> tuple[Stamp, bytes]:
+    with open(path, "rb", buffering=0) as file:
+        status = os.fstat(file.fileno())
+        stamp = settled(stamp_of(status))
+        if role is Role.TEMPLATE:
+            # Most templates are spreadsheets, gigabytes of them, and name no metadata.
+            if _SCHEMA_MARK not in file.read(512):
+                return stamp, b""
+            file.seek(0)
+        return stamp, file.read(LARGEST_FILE + 1) if status.st_size > LARGEST_FILE else file.readall()
 
 
 @dataclass(frozen=True)

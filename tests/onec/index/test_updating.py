@@ -184,8 +184,12 @@ def test_text_search_can_be_prepared_ahead(demo, monkeypatch):
     index = indexed(demo)
     with index.prepare_text_search() as child:
         assert child.wait(60) == 0
-    monkeypatch.setattr("pathlib.Path.read_bytes", None)
-    assert index.modules_with("ПродолжитьВызов") == [common("Ценообразование", "src/cfe/Скидки")]
+    monkeypatch.setattr("agent_profile.onec.index.lexicons.read_source", None)
+    assert index.modules_naming("ПродолжитьВызов") == [demo / common("Ценообразование", "src/cfe/Скидки")]
+    sources = [path for path in (demo / "src").rglob("*.*") if path.name != "ConfigDumpInfo.xml"]
+    holders = {path for path in sources if "Скд_ПроцентСкидки".encode() in path.read_bytes()}
+    assert set(index.files_naming("скд_процентскидки")) == holders
+    assert {path.suffix for path in holders} == {".bsl", ".xml"}
 
 
 def test_a_small_project_starts_no_worker(demo, monkeypatch):

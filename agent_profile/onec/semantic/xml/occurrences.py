@@ -38,10 +38,10 @@ def occurrences_in(workspace: Workspace, path: Path) -> list[Occurrence]:
         return []
     if path.suffix.lower() == ".html":
         scope, links = workspace.scope(location.container), _PAGE_LINK.finditer(text_of(data))
-        return [_moved(found, link.start(1)) for link in links for found in _without_file_kind(scope, link[1])]
+        return [moved_by(found, link.start(1)) for link in links for found in _without_file_kind(scope, link[1])]
     if path.suffix.lower() != ".xml":
         return []
-    return [_moved(found, value.start) for value, found in names_in_values(workspace, XmlFile(path, data))]
+    return [moved_by(found, value.start) for value, found in names_in_values(workspace, XmlFile(path, data))]
 
 
 def names_in_values(workspace: Workspace, file: XmlFile) -> Iterator[tuple[Value, Occurrence]]:
@@ -99,5 +99,5 @@ def _without_file_kind(scope: Scope, text: str) -> Iterable[Occurrence]:
     return named_outright(scope, text.rpartition(".")[0] if is_file else text)
 
 
-def _moved(occurrence: Occurrence, by: int) -> Occurrence:
+def moved_by(occurrence: Occurrence, by: int) -> Occurrence:
     return replace(occurrence, start=occurrence.start + by, end=occurrence.end + by)
