@@ -20,8 +20,9 @@ from agent_profile.onec.metadata import xmlfile
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.bsl.interface import Declared, Interface, interface_of_outline
+from agent_profile.onec.syntax.bsl.excerpts import recent_outline
 from agent_profile.onec.syntax.bsl.lexer import NAME
-from agent_profile.onec.syntax.bsl.outline import Method, outline
+from agent_profile.onec.syntax.bsl.outline import Method
 
 Mentioning = Callable[[Collection[str], str], Iterable[Path]]
 """The modules that may use any of some names, and mention the second argument too unless it is empty."""
@@ -53,7 +54,7 @@ class _Version:
 
     @cached_property
     def methods(self) -> list[Method]:
-        return outline(self.text)
+        return recent_outline(self.text)
 
     @cached_property
     def interface(self) -> Interface:

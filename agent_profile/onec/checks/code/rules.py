@@ -34,7 +34,7 @@ def _problems(source: Source) -> list[Problem]:
     check_declarations(whole)
     # The collector is paused, so the circles that would keep a module's tree are cut by hand.
     for routine in module.tree.routines:
-        if not routine.is_broken:
+        if routine.body and not routine.is_broken:
             frame = Frame(module, routine, is_thorough=False)
             rules = frame.observer = MethodRules(whole, frame)
             read_routine(frame)

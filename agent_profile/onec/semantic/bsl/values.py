@@ -307,4 +307,5 @@ def merge(first: Value | None, second: Value | None) -> Value | None:
     if not 0 < len(types) <= MAX_UNION:
         return None
     facts = first.facts.either(second.facts) if first.facts and second.facts and len(types) == 1 else None
-    return Value(types, facts=facts, is_declared=first.is_declared or second.is_declared)
+    shared = first.shared or second.shared
+    return Value(types, facts=facts, shared=shared, is_declared=first.is_declared or second.is_declared)

@@ -2,14 +2,18 @@
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 
 from agent_profile.onec.syntax.bsl.outline import outline
+
+recent_outline = lru_cache(maxsize=2)(outline)
+"""The two versions of an edited module are outlined to compare them, and again to cut them down."""
 
 
 def excerpt(text: str, is_wanted: Callable[[str], bool]) -> str:
     """The text with spaces for the bodies that are of no interest, so that offsets hold."""
     pieces, copied = [], 0
-    for method in outline(text):
+    for method in recent_outline(text):
         if method.end > method.body_end and not is_wanted(text[method.start : method.end]):
             body = text[method.body_start : method.body_end]
             if not _spans_branches(body):

@@ -199,6 +199,11 @@ def test_values_that_wait_for_one_another_do_not_overflow_the_stack():
     assert set(codes(in_method(body))) == {"undefined-variable"}
 
 
+def test_either_of_two_rows_leaves_the_columns_of_their_table_known():
+    made = 'Т = Новый ТаблицаЗначений; Т.Колонки.Добавить("Цена"); С = ?(Параметр, Т[0], Т[1]);'
+    assert codes(in_method(f"{made} Пример(С); А = Т[0].Сумма;")) == ["unknown-member"]
+
+
 def test_a_value_tree_has_the_columns_that_it_was_given():
     made = (
         'Д = Новый ДеревоЗначений; Д.Колонки.Добавить("Цена", Новый ОписаниеТипов("Число")); С = Д.Строки.Добавить();'
