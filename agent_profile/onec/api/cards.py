@@ -40,11 +40,11 @@ class Cards:
         if rest:
             return self._members(owner, rest[-1]) if owner else []
         function, variable = self._api.function(first), self._api.property(first)
-        cards = [self._member(None, one) for one in (function, None if owner else variable) if one]
+        cards = [self._member(None, member) for member in (function, None if owner else variable) if member]
         if owner:
             cards.append(self._type(owner))
         if not cards:
-            cards = [card for one in self._api.described_types() for card in self._members(one, first)]
+            cards = [card for described in self._api.described_types() for card in self._members(described, first)]
         return cards[:_MAX_OWNERS]
 
     def advice(self, query: str) -> list[str]:
@@ -69,7 +69,7 @@ class Cards:
         return self._api.type(found.indexed[0]) if found and variable and through_object and found.indexed else found
 
     def _members(self, owner: ApiType, name: str) -> list[Card]:
-        return [self._member(owner, one) for one in (owner.method(name), owner.property(name)) if one]
+        return [self._member(owner, member) for member in (owner.method(name), owner.property(name)) if member]
 
     def _member(self, owner: ApiType | None, member: Method | Property) -> Card:
         prefix = f"{owner.name}." if owner else ""
@@ -82,7 +82,7 @@ class Cards:
 
     def _type(self, found: ApiType) -> Card:
         methods, properties = _unique(found.methods.values()), _unique(found.properties.values())
-        constructors = [f"Новый {found.name}({_parameters(one)})" for one in found.constructors or ()]
+        constructors = [f"Новый {found.name}({_parameters(signature)})" for signature in found.constructors or ()]
         lines = [found.name, self._availability(found.english, found.contexts, found.since), *constructors]
         if found.element:
             lines.append(f"Для Каждого: {_union(found.element)}")
@@ -95,7 +95,7 @@ class Cards:
             "english": found.english,
             "contexts": _contexts(found.contexts),
             "since": _release(found.since),
-            "constructors": [_signature_data(one) for one in found.constructors or ()],
+            "constructors": [_signature_data(signature) for signature in found.constructors or ()],
             "members": [_member_data(member) for member in (*properties, *methods)],
             "methods_complete": found.methods_complete,
             "properties_complete": found.properties_complete,
@@ -134,9 +134,10 @@ def _union(types: Types) -> str:
 
 def _parameters(signature: Signature) -> str:
     spelled = []
-    for one in signature.parameters:
-        text = one.name + "…" * one.variadic + (f": {_union(one.types)}" if one.types else "")
-        spelled.append(f"[{text}]" if one.optional else text)
+    for parameter in signature.parameters:
+        name = f"{parameter.name}…" if parameter.variadic else parameter.name
+        text = f"{name}: {_union(parameter.types)}" if parameter.types else name
+        spelled.append(f"[{text}]" if parameter.optional else text)
     return ", ".join(spelled)
 
 
@@ -149,13 +150,16 @@ def _release(since: Version | None) -> str | None:
 
 
 def _signature_data(signature: Signature) -> list[dict[str, object]]:
-    return [{"name": one.name, "types": one.types, "optional": one.optional} for one in signature.parameters]
+    return [
+        {"name": parameter.name, "types": parameter.types, "optional": parameter.optional}
+        for parameter in signature.parameters
+    ]
 
 
 def _member_data(member: Method | Property) -> dict[str, object]:
     names: dict[str, object] = {"name": member.name, "english": member.english}
     if isinstance(member, Property):
         return names | {"kind": "property", "types": member.types, "read_only": member.read_only}
-    signatures = [_signature_data(one) for one in member.signatures]
+    signatures = [_signature_data(signature) for signature in member.signatures]
     kind = "function" if member.is_function else "procedure"
     return names | {"kind": kind, "signatures": signatures, "types": member.returns}

@@ -30,17 +30,21 @@ class Signature:
 
     @cached_property
     def minimum(self) -> int:
-        return max((number for number, one in enumerate(self.parameters, 1) if not one.optional), default=0)
+        return max((number for number, parameter in enumerate(self.parameters, 1) if not parameter.optional), default=0)
 
     @cached_property
     def typed(self) -> list[tuple[int, Parameter]]:
         """The parameters that refuse some values, with their positions. Anything converts to a string."""
-        return [(at, one) for at, one in enumerate(self.parameters) if one.types and "Строка" not in one.types]
+        return [
+            (at, parameter)
+            for at, parameter in enumerate(self.parameters)
+            if parameter.types and "Строка" not in parameter.types
+        ]
 
     @cached_property
     def password(self) -> int | None:
         """The position of the parameter that is one."""
-        return next((at for at, one in enumerate(self.parameters) if one.name == "Пароль"), None)
+        return next((at for at, parameter in enumerate(self.parameters) if parameter.name == "Пароль"), None)
 
     @property
     def maximum(self) -> int | None:

@@ -68,7 +68,7 @@ def results_on_client(whole: ModuleReport) -> None:
     """Run after all methods are read, since a function may stand below its caller."""
     for call in whole.server_calls:
         families = whole.returned.get(call.key)
-        if families and all(one in _STAYS_ON_SERVER or one.endswith(_OBJECT_ENDINGS) for one in families):
+        if families and all(family in _STAYS_ON_SERVER or family.endswith(_OBJECT_ENDINGS) for family in families):
             whole.report(
                 call.start, "wrong-context", phrase("code.stays_on_server", name=call.name, type=min(families))
             )

@@ -19,14 +19,16 @@ _ALSO_SELF = ("ФормаКлиентскогоПриложения", "Доку�
 def continued(check: MethodReport, site: Site) -> None:
     """The original gets only what it is handed, not the interceptor's own arguments."""
     parameters, given = check.frame.routine.parameters, len(site.arguments)
-    if given > len(parameters) or any(one.default is None for one in parameters[given:]):
-        signature = f"{site.name}({', '.join(one.name for one in parameters)})"
+    if given > len(parameters) or any(parameter.default is None for parameter in parameters[given:]):
+        signature = f"{site.name}({', '.join(parameter.name for parameter in parameters)})"
         message = phrase("code.argument_count", name=site.name, given=given, signature=signature)
         check.report(site.start, "argument-count", message, "warning")
 
 
 def own(check: MethodReport, site: Site, declarations: Sequence[Declared], reach: Context) -> None:
-    directives = () if check.frame.has_context else [check.module.directive(one.directive) for one in declarations]
+    directives = (
+        () if check.frame.has_context else [check.module.directive(method.directive) for method in declarations]
+    )
     if check.frame.judged & ~reach:
         check.require(site.start, site.name, reach)
     elif not check.frame.has_context and all(directive and directive.has_context for directive in directives):
@@ -50,7 +52,9 @@ def undefined(check: MethodReport, site: Site) -> None:
         check.report(site.start, "form-data-without-context", phrase("code.no_form_context", name=site.name))
         return
     mend = api.mend(site.name)
-    is_whole = module.knows_all_names and all(one.module and one.module.complete for one in check.world.global_modules)
+    is_whole = module.knows_all_names and all(
+        owner.module and owner.module.complete for owner in check.world.global_modules
+    )
     if not (is_whole or mend):
         kinds_of_self = (api.type(name) for name in _ALSO_SELF)
         if module.kind or any(known and known.method(site.key) for known in kinds_of_self):

@@ -23,7 +23,7 @@ FORM_EVENTS = {
 _Named = tuple[tree.Routine, tree.Routine] | tuple[tree.Variable, tree.Declaration]
 _ITEM_EVENT = re.compile("(.+)(?:приизменении|onchange)")
 _KNOWN_ANNOTATIONS = [
-    *(name for one in DIRECTIVES.values() for name in (one.name, one.english)),
+    *(name for directive in DIRECTIVES.values() for name in (directive.name, directive.english)),
     *("Перед", "После", "Вместо", "ИзменениеИКонтроль", "Before", "After", "Around", "ChangeAndValidate"),
 ]
 
@@ -102,13 +102,13 @@ def _check_parameters(whole: ModuleReport, routine: tree.Routine) -> None:
 
 def _check_annotations(whole: ModuleReport, annotations: list[tree.Annotation]) -> None:
     module = whole.module
-    directives = [one.name for one in annotations if one.name.key in DIRECTIVES]
-    if module.has_directives and len({DIRECTIVES[one.key] for one in directives}) > 1:
+    directives = [annotation.name for annotation in annotations if annotation.name.key in DIRECTIVES]
+    if module.has_directives and len({DIRECTIVES[name.key] for name in directives}) > 1:
         whole.report(directives[1].start, "bad-directive", phrase("code.second_directive"))
-    for one in (annotation.name for annotation in annotations):
-        if one.key not in DIRECTIVES and one.key not in INTERCEPT_KINDS:
-            hint = similar(one.name, _KNOWN_ANNOTATIONS)
-            whole.report(one.start, "bad-directive", phrase("code.unknown_directive", name=one.name, hint=hint))
+    for name in (annotation.name for annotation in annotations):
+        if name.key not in DIRECTIVES and name.key not in INTERCEPT_KINDS:
+            hint = similar(name.name, _KNOWN_ANNOTATIONS)
+            whole.report(name.start, "bad-directive", phrase("code.unknown_directive", name=name.name, hint=hint))
 
 
 def _check_interceptor(whole: ModuleReport, routine: tree.Routine, annotation: tree.Annotation) -> None:
@@ -132,9 +132,9 @@ def _check_interceptor(whole: ModuleReport, routine: tree.Routine, annotation: t
         if only_adds and original.is_function:
             complain(phrase("code.interceptor_on_function", annotation=annotation.name.name))
         elif not any(
-            one.parameters is None
-            or (len(one.parameters), one.is_function) == (len(routine.parameters), routine.is_function)
-            for one in originals
+            method.parameters is None
+            or (len(method.parameters), method.is_function) == (len(routine.parameters), routine.is_function)
+            for method in originals
         ):
             word = "Функция" if original.is_function else "Процедура"
             complain(phrase("code.interceptor_signature", name=name, signature=f"{word} {original.signature}"))

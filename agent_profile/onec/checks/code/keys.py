@@ -56,7 +56,7 @@ def missing_in_template(
 
 
 def missing_field(check: MethodReport, at: int, register: MetaObject, name: str) -> None:
-    hint = phrase("code.there_are", names=", ".join(one.name for one in register.dimensions) or "—")
+    hint = phrase("code.there_are", names=", ".join(dimension.name for dimension in register.dimensions) or "—")
     check.report(at, "unknown-member", phrase("code.no_object", name=name, owner=register.russian_name, hint=hint))
 
 

@@ -48,7 +48,7 @@ def read_only(check: MethodReport, owner: Type, step: tree.Member) -> None:
 
 def iterated(check: MethodReport, collection: Value, at: int) -> None:
     types = collection.types
-    if types and all(one.api and one.api.methods_complete and not one.api.iterable for one in types):
+    if types and all(option.api and option.api.methods_complete and not option.api.iterable for option in types):
         hint = phrase("code.walk_selection") if collection.family.endswith(("Запроса", "Выборка")) else ""
         check.report(at, "not-a-collection", phrase("code.not_a_collection", owner=_shown(types), hint=hint))
 
@@ -60,8 +60,8 @@ def indexed(check: MethodReport, owner: Value, step: tree.Index) -> None:
 
 def missing_method(check: MethodReport, owner: Value, site: Site) -> None:
     key = site.key
-    lacking = [one for one in owner.types if _surely_lacks_method(one, key)]
-    if lacking and all(one in lacking or _refuses_arguments(check, one, site) for one in owner.types):
+    lacking = [option for option in owner.types if _surely_lacks_method(option, key)]
+    if lacking and all(option in lacking or _refuses_arguments(check, option, site) for option in owner.types):
         first = lacking[0]
         code = "unknown-method" if first.module is not None else "unknown-member"
         hint = _hint(check, first, site.name, key, is_call=True)

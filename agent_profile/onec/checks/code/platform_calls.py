@@ -88,9 +88,9 @@ def misfit(check: MethodReport, site: Site, signature: Signature) -> tuple[int, 
                 and not fits(parameter, "Неопределено")
             ):
                 return position, parameter, value
-        elif value.types and not any(one.family in parameter.types for one in value.types):
+        elif value.types and not any(option.family in parameter.types for option in value.types):
             literal = value.text if value.literal else UNKNOWN
-            if not any(fits(parameter, one.name, literal) for one in value.types):
+            if not any(fits(parameter, option.name, literal) for option in value.types):
                 return position, parameter, value
     return None
 
@@ -104,7 +104,7 @@ def filled_count(site: Site) -> int:
 
 
 def _shown(name: str, signature: Signature) -> str:
-    names = (f"[{one.name}]" if one.optional else one.name for one in signature.parameters)
+    names = (f"[{parameter.name}]" if parameter.optional else parameter.name for parameter in signature.parameters)
     return f"{name}({', '.join(names)})"
 
 

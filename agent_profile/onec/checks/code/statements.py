@@ -21,7 +21,7 @@ def placed(check: MethodReport, statement: tree.Statement) -> None:
 
 def _swallowed_exception(check: MethodReport, statement: tree.Try) -> None:
     """A comment in the empty section is taken for the reason."""
-    if all(type(one) is tree.Empty for one in statement.handler) and not re.search(
+    if all(type(inner) is tree.Empty for inner in statement.handler) and not re.search(
         "//|#", check.module.text[statement.except_start : statement.closer_start]
     ):
         check.report(statement.except_start, "swallowed-exception", phrase("code.swallowed_exception"))

@@ -246,7 +246,9 @@ class ModuleContext:
         """None for an external file, which is opened in any configuration."""
         if self.container and self.container.is_external:
             return None
-        return next((one.compatibility for one in self.world.scope.containers if one.kind == "main"), None)
+        return next(
+            (container.compatibility for container in self.world.scope.containers if container.kind == "main"), None
+        )
 
     def quotes(self, key: str) -> bool:
         """Whether a string in the module is this name, as when code makes an item or an attribute."""
@@ -272,7 +274,13 @@ class ModuleContext:
     def unparsed_keys(self) -> set[str]:
         """Names in broken code outside methods, where a declaration may hide."""
         bodies = (routine.body for routine in self.tree.routines if not routine.name or routine.header_is_broken)
-        return {name.key for body in bodies for one in body if isinstance(one, tree.Broken) for name in one.names}
+        return {
+            name.key
+            for body in bodies
+            for statement in body
+            if isinstance(statement, tree.Broken)
+            for name in statement.names
+        }
 
 
 def is_two_sided(targets: Context, module: MetaObject | None) -> bool:

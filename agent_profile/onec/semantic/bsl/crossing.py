@@ -19,7 +19,7 @@ from agent_profile.onec.syntax.bsl.lexer import KEYS
 MAX_CALL_DEPTH = 5
 """How many calls and «см.» are followed, one from another. It also ends recursion."""
 
-QUICK_FUNCTION_LENGTH = 3000
+QUICK_FUNCTION_LENGTH = 2000
 """The most characters in a function whose result is worked out when the reading is not thorough."""
 
 _MAX_WRITERS = 8

@@ -260,7 +260,7 @@ class Evaluator:
     def pass_over(self, step: tree.Member | tree.Index, operand: Site | Value | None) -> Value | None:
         """A step on a value about which nothing is known, such as a module of a base that is absent."""
         if isinstance(operand, Site) and operand.key in library.FOLLOWED:
-            return declared(library.follow(self.frame, operand))
+            return library.follow(self.frame, operand)
         return None
 
     def store(self, target: tree.Chain, value: Value | None) -> None:

@@ -15,7 +15,9 @@ from agent_profile.onec.syntax.bsl.walking import assigned_keys
 def read_routine(frame: Frame) -> None:
     crossing.give_parameters(frame)
     if frame.recorder:
-        frame.recorder.values |= {one.start: frame.variables[one.key] for one in frame.routine.parameters}
+        frame.recorder.values |= {
+            parameter.start: frame.variables[parameter.key] for parameter in frame.routine.parameters
+        }
     reader = _Reader(frame)
     reader.block(frame.routine.body)
     reader.evaluator.queries.finish()

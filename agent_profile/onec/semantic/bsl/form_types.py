@@ -87,7 +87,10 @@ class FormTypes:
 
     def _parameters(self) -> Value | None:
         parameters = (parameter for form in self.forms for parameter in form.parameters)
-        slots = [self._part("Parameter", one.name, partial(self._converted, one.type)) for one in parameters]
+        slots = [
+            self._part("Parameter", parameter.name, partial(self._converted, parameter.type))
+            for parameter in parameters
+        ]
         return self._open("ДанныеФормыСтруктура", "Параметры", lambda: slots)
 
     def _items(self) -> Value:
@@ -180,7 +183,10 @@ class FormTypes:
 
     def _columns(self, path: str, columns: Sequence[FormAttribute]) -> dict[str, Slot]:
         kind = f"Attribute.{path.replace('.', '.Column.')}.Column"
-        return {fold(one.name): self._part(kind, one.name, partial(self._converted, one.type)) for one in columns}
+        return {
+            fold(column.name): self._part(kind, column.name, partial(self._converted, column.type))
+            for column in columns
+        }
 
     def _fields(self, subject: MetaObject, extras: form_data.Names) -> dict[str, Slot]:
         slots = {fold(name): Slot(name) for name in (*extras, *extras.values())}

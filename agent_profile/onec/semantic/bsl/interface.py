@@ -61,7 +61,10 @@ class Declared:
 
     @property
     def signature(self) -> str:
-        shown = (one.name if one.default is None else f"[{one.name}]" for one in (self.parameters or ())[:_MAX_SHOWN])
+        shown = (
+            parameter.name if parameter.default is None else f"[{parameter.name}]"
+            for parameter in (self.parameters or ())[:_MAX_SHOWN]
+        )
         return f"{self.name}({', '.join(shown)})"
 
 
@@ -79,8 +82,8 @@ class Interface:
             return parts[0]
         whole = Interface(complete=all(part.complete for part in parts))
         for part in parts:
-            _add(whole.methods, (one for group in part.methods.values() for one in group))
-            _add(whole.variables, (one for group in part.variables.values() for one in group))
+            _add(whole.methods, (method for group in part.methods.values() for method in group))
+            _add(whole.variables, (variable for group in part.variables.values() for variable in group))
         return whole
 
 
@@ -138,9 +141,16 @@ def interface_of_tree(path: Path, module: tree.Module) -> Interface:
     interface = Interface()
     _add(interface.methods, (_parsed(path, routine) for routine in module.routines if routine.name))
     variables = (
-        Declared(one.name, one.export, group.targets, directive_of(group.annotations), module=path, start=one.start)
+        Declared(
+            variable.name,
+            variable.export,
+            group.targets,
+            directive_of(group.annotations),
+            module=path,
+            start=variable.start,
+        )
         for group in module.declarations
-        for one in group.variables
+        for variable in group.variables
     )
     _add(interface.variables, variables)
     return interface
@@ -197,9 +207,16 @@ def _outlined(path: Path, method: outline.Method) -> Declared:
 
 
 def _parsed(path: Path, routine: tree.Routine) -> Declared:
-    parameters = tuple([_parameter(one.name, one.by_value, one.default is not None) for one in routine.parameters])
+    parameters = tuple(
+        [
+            _parameter(parameter.name, parameter.by_value, parameter.default is not None)
+            for parameter in routine.parameters
+        ]
+    )
     # An empty body may be one that was left out of the check.
-    assigned = set(assigned_keys(routine.body) if routine.body and parameters else [one.key for one in parameters])
+    assigned = set(
+        assigned_keys(routine.body) if routine.body and parameters else [parameter.key for parameter in parameters]
+    )
     return Declared(
         routine.name,
         routine.export or routine.header_is_broken,
@@ -209,7 +226,7 @@ def _parsed(path: Path, routine: tree.Routine) -> Declared:
         routine.is_async,
         None if routine.header_is_broken else parameters,
         None,
-        tuple([position for position, one in enumerate(routine.parameters) if one.key in assigned]),
+        tuple([position for position, parameter in enumerate(routine.parameters) if parameter.key in assigned]),
         path,
         routine.name_start,
         routine.end,

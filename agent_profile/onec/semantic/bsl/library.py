@@ -19,16 +19,22 @@ _FIELD = re.compile(r"\s*(\w+)((?:\.\w+)*)\s*")
 
 
 def follow(frame: Frame, site: Site) -> Value | None:
+    """None of the results is certain, so only a thorough reading works them out."""
+    if not frame.is_thorough:
+        return None
     if site.key in _GETS_MODULE:
-        return _module(frame, site)
+        return declared(_module(frame, site))
     if site.text(1) is None:
         return None
-    # Only a model needs the names at once. A check reads the object's description if the result is used.
+    # Only a model needs the names at once.
     return _attributes(frame, site) if frame.recorder else deferred(lambda: _attributes(frame, site))
 
 
 def _module(frame: Frame, site: Site) -> Value | None:
-    """``ОбщийМодуль("Имя")`` is a common module, and ``ОбщийМодуль("Справочники.Имя")`` a manager."""
+    """``ОбщийМодуль("Имя")`` is a common module, and ``ОбщийМодуль("Справочники.Имя")`` a manager.
+
+    Libraries call in this way, under a test, what another library may lack or have in another version.
+    """
     *collection, name = (site.text(0) or "").split(".")
     kind = kinds.find(collection[0]) if len(collection) == 1 else kinds.COMMON_MODULE
     subject = frame.world.scope.get(kind, name) if kind and name and len(collection) <= 1 else None

@@ -58,7 +58,7 @@ def locked(frame: Frame, site: Site) -> MetaObject | None:
 def print_template(frame: Frame, module: Value, site: Site) -> Value | None:
     """SSL's ``УправлениеПечатью.МакетПечатнойФормы`` takes the full name of a template."""
     text = site.text(0)
-    if text and _DOTTED.fullmatch(text) and any(str(one) in _PRINT_MODULES for one in module.types):
+    if text and _DOTTED.fullmatch(text) and any(str(option) in _PRINT_MODULES for option in module.types):
         return _Mention(frame, None, site, text, site.name).print_template()
     return None
 

@@ -88,7 +88,7 @@ def _plain_type(world: "World", plain: Type) -> Type:
         plain.read_members = lambda: Members.of(_managers(world, kind), listing)
     elif plain.name == "ПараметрыСеанса":
         parameters = world.scope.names(kinds.SESSION_PARAMETER)
-        plain.read_members = lambda: Members.of((_session_parameter(world, one) for one in parameters), listing)
+        plain.read_members = lambda: Members.of((_session_parameter(world, name) for name in parameters), listing)
     elif plain.name == "БиблиотекаКартинок":
         plain.read_members = lambda: Members.of(_pictures(world), Listing.OPEN)
     elif plain.name == "КонстантыНабор":
@@ -218,7 +218,9 @@ def _movements(world: "World", document: MetaObject) -> Members:
 
 def _filter(world: "World", register: MetaObject) -> Members:
     item = partial(world.value, ("ЭлементОтбора",))
-    fields = [one for one in world.scope.fields(register) if not one.source or one.source.kind is not kinds.RESOURCE]
+    fields = [
+        field for field in world.scope.fields(register) if not field.source or field.source.kind is not kinds.RESOURCE
+    ]
     slots = {
         fold(name): field_slot(register, field, item, read_only=True)
         for field in fields
@@ -247,8 +249,8 @@ def _metadata_type(world: "World", name: str) -> Type:
     def read_members() -> Members:
         owner = world.scope.find(owner_name) if owner_name else None
         names = [child.name for child in owner.children(kind)] if owner else world.scope.names(kind)
-        values = ((one, partial(world.value, (f"{_METADATA_OBJECT}.{path}.{one}",))) for one in names)
-        slots = (Slot(one, value, subject=owner, suffix=f"{kind.english}.{one}") for one, value in values)
+        values = ((part, partial(world.value, (f"{_METADATA_OBJECT}.{path}.{part}",))) for part in names)
+        slots = (Slot(part, value, subject=owner, suffix=f"{kind.english}.{part}") for part, value in values)
         is_whole = owner.complete if owner else world.complete and not owner_name
         return Members.of(slots, whole_if(is_whole, Listing.ALL_OBJECTS))
 

@@ -300,7 +300,7 @@ def merge(first: Value | None, second: Value | None) -> Value | None:
     beginning = first.literal or first.beginning
     beginning = beginning if beginning is (second.literal or second.beginning) else None
     if first.wordings and second.wordings:
-        wordings = tuple({tuple(map(id, one)): one for one in first.wordings + second.wordings}.values())
+        wordings = tuple({tuple(map(id, wording)): wording for wording in first.wordings + second.wordings}.values())
         return Value(types, beginning=beginning, pieced=wordings if len(wordings) <= MAX_WORDINGS else ())
     if beginning:
         return Value(types, beginning=beginning)

@@ -16,7 +16,10 @@ _BLANKS = frozenset({"пс", "lf", "таб", "tab"})
 def concatenated(operands: Sequence[tree.Expression], values: Sequence[Value | None]) -> tuple[Wording, ...]:
     """Every text that a sum can give; none if an operand is not known."""
     choices = [_of(operand, value) for operand, value in zip(operands, values, strict=True)]
-    if not 0 < prod(map(len, choices)) <= MAX_WORDINGS or sum(max(map(len, one)) for one in choices) > _MAX_PIECES:
+    if (
+        not 0 < prod(map(len, choices)) <= MAX_WORDINGS
+        or sum(max(map(len, choice)) for choice in choices) > _MAX_PIECES
+    ):
         return ()
     return tuple(tuple(chain.from_iterable(parts)) for parts in product(*choices))
 

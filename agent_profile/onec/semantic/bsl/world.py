@@ -88,7 +88,7 @@ class World:
         if description.entries not in self._names:
             entries = self.scope.expand(description).entries
             is_listed = len(entries) <= MAX_UNION + len(_EMPTY_TYPES) and not any(entry.is_set for entry in entries)
-            self._names[description.entries] = tuple(one.russian for one in entries) if is_listed else ()
+            self._names[description.entries] = tuple(entry.russian for entry in entries) if is_listed else ()
         return self.value(self._names[description.entries])
 
     def interface(self, owner: MetaObject, module: ModuleKind) -> Interface:

@@ -1,7 +1,7 @@
 """The BSL parser: the text of a module in, its tree and every syntax mistake out. It never raises."""
 
-from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.onec.schema.contexts import Context
@@ -18,13 +18,13 @@ MAX_UNCOMPILED_READINGS = 64
 """One is needed for each branch of a single ``#Если`` that no target compiles. Real code needs a few."""
 
 
-@dataclass(frozen=True)
-class _Parsed:
-    """A method met before, and its tokens."""
+class _Parsed(NamedTuple):
+    """A method met before, and where it stands among the tokens of that reading."""
 
     routine: Routine
-    starts: list[int]
-    texts: list[str]
+    tokens: Tokens
+    first: int
+    stop: int
 
 
 def parse(text: str, targets: Context = Context.ALL, *, every_branch: bool = False) -> Module:
@@ -100,6 +100,7 @@ class _Builder:
 class _ModuleParser(StatementParser):
     def __init__(self, text: str, tokens: Tokens, targets: Context, builder: _Builder) -> None:
         super().__init__(text, tokens)
+        self.tokens = tokens
         self.targets = targets
         self.builder = builder
         self.parts: list[Routine | tree.Statement] = []
@@ -146,8 +147,7 @@ class _ModuleParser(StatementParser):
             routine.is_broken = self._is_broken_since(reported)
             self.parts.append(routine)
             self.builder.module.routines.append(routine)
-            parsed = _Parsed(routine, self.starts[first : self.index], self.texts[first : self.index])
-            self.builder.methods.setdefault(routine.start, []).append(parsed)
+            self.builder.methods.setdefault(routine.start, []).append(_Parsed(routine, self.tokens, first, self.index))
         elif annotations:
             if kind != "end":
                 self.report(annotations[0].name.start, "misplaced", phrase("syntax.stray_annotation"))
@@ -167,8 +167,9 @@ class _ModuleParser(StatementParser):
 
     def _reuse(self) -> bool:
         for known in self.builder.methods.get(self.starts[self.index], ()):
-            end = self.index + len(known.starts)
-            if self.starts[self.index : end] == known.starts and self.texts[self.index : end] == known.texts:
+            end = self.index + known.stop - known.first
+            here, there = slice(self.index, end), slice(known.first, known.stop)
+            if self.starts[here] == known.tokens.starts[there] and self.texts[here] == known.tokens.texts[there]:
                 self._note_method()
                 known.routine.targets |= self.targets
                 self.parts.append(known.routine)

@@ -113,6 +113,16 @@ def test_a_fluent_chain_is_followed_to_its_end():
     assert (found.code, found.severity) == ("unknown-method", "error")
 
 
+def test_a_missing_method_of_a_module_that_is_not_certain_is_at_most_a_warning():
+    base = "Функция Ф() Экспорт Возврат УчетТоваров; КонецФункции"
+    files = {"src/cf/CommonModules/Ценообразование/Ext/Module.bsl": base}
+    assert codes(in_method("Ценообразование.Ф().Нет();"), files=files) == ["doubtful-name"]
+    files = {"both": "Функция ОбщийМодуль(Имя) Экспорт Возврат Вычислить(Имя); КонецФункции"}
+    code = in_method('М = ТорговляКлиентСервер.ОбщийМодуль("УчетТоваров"); ¦М.Нет();')
+    assert type_at(code, files=files) == "~ОбщийМодуль.УчетТоваров"
+    assert codes(code.replace("¦", ""), files=files) == []
+
+
 def test_a_fluent_chain_is_followed_by_comments_where_code_does_not_tell():
     comment = "// Возвращаемое значение:\n//  ОбщийМодуль - Цены, см. Ценообразование.\n"
     files = {"both": f"{comment}Функция Что(А) Экспорт\nВозврат А;\nКонецФункции"}
