@@ -6,7 +6,7 @@ from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.bsl import shapes
 from agent_profile.onec.semantic.bsl.frame import Frame
 from agent_profile.onec.semantic.bsl.observer import Site
-from agent_profile.onec.semantic.bsl.values import Slot, Value, declared, deferred, resolved
+from agent_profile.onec.semantic.bsl.values import Slot, Type, Value, declared, deferred, resolved
 from agent_profile.onec.semantic.symbols import Certainty, MetadataSymbol
 from agent_profile.onec.syntax.bsl.lexer import KEYS
 
@@ -39,7 +39,8 @@ def _module(frame: Frame, site: Site) -> Value | None:
     kind = kinds.find(collection[0]) if len(collection) == 1 else kinds.COMMON_MODULE
     subject = frame.world.scope.get(kind, name) if kind and name and len(collection) <= 1 else None
     if subject is None:
-        return None
+        # A module that is absent is still no other module, so its methods are nobody's namesakes.
+        return Value((Type(f"{kinds.COMMON_MODULE.russian}.{name}", None),)) if name and not collection else None
     if frame.recorder:
         frame.recorder.in_text(site.values[0], name, MetadataSymbol(subject.full_name), len(collection))
     if subject.kind is kinds.COMMON_MODULE:

@@ -120,6 +120,7 @@ def test_a_missing_method_of_a_module_that_is_not_certain_is_at_most_a_warning()
     files = {"both": "Функция ОбщийМодуль(Имя) Экспорт Возврат Вычислить(Имя); КонецФункции"}
     code = in_method('М = ТорговляКлиентСервер.ОбщийМодуль("УчетТоваров"); ¦М.Нет();')
     assert type_at(code, files=files) == "~ОбщийМодуль.УчетТоваров"
+    assert type_at(code.replace("УчетТоваров", "Нет"), files=files) == "~ОбщийМодуль.Нет"
     assert codes(code.replace("¦", ""), files=files) == []
 
 
