@@ -6,14 +6,12 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
-from agent_profile.core.messages import Json
-from agent_profile.core.secret_files import is_secret
 from agent_profile.host.git import Git
 from agent_profile.host.json_data import as_data
 from agent_profile.onec.findings import Finding
 from agent_profile.tools.capability import Result, capability
+from agent_profile.tools.checks.named_paths import paths_of, reads_named, without_links_out
 from agent_profile.tools.context import Context
 
 _FILES_FOR_A_MODEL = 2000
@@ -21,19 +19,7 @@ _SHOWN_TO_A_MODEL = 40
 _SHOWN_IN_A_SESSION = 200
 
 
-def _reads(context: Context, arguments: Json) -> Effects:
-    return Effects(reads=tuple(path for typed in arguments.get("paths") or () for path in _paths(context, typed)))
-
-
-def _paths(context: Context, typed: str) -> list[Path]:
-    """A file, a folder or a module; or all that an object consists of, in the extensions too."""
-    path = context.path(typed)
-    subject = None if path.exists() else context.project.workspace.find(typed)
-    layers = subject.layers if subject else ()
-    return [part for layer in layers for part in (layer.path, layer.folder) if part.exists()] or [path]
-
-
-@capability(tool="check", title=phrase("checks.title"), effects=_reads)
+@capability(tool="check", title=phrase("checks.title"), effects=reads_named)
 def check_for_model(context: Context, paths: list[str] | None = None, code: str = "") -> Result:
     """Check BSL, queries and XML against the metadata: paths or objects (default: changed files), or draft code."""
     from agent_profile.onec.checks.comparison import without_repeats
@@ -52,7 +38,7 @@ def check_for_model(context: Context, paths: list[str] | None = None, code: str 
     return report(context, findings, count, _SHOWN_TO_A_MODEL)
 
 
-@capability(command="check", title=phrase("checks.title"), effects=_reads)
+@capability(command="check", title=phrase("checks.title"), effects=reads_named)
 def check(
     context: Context,
     paths: Annotated[list[str] | None, phrase("checks.help_paths")] = None,
@@ -113,7 +99,7 @@ def _run(
         context.progress(phrase("checks.progress"), done, total)
 
     project = context.project
-    paths = [path for name in typed for path in _paths(context, name)] or [project.root]
+    paths = [path for name in typed for path in paths_of(context, name)] or [project.root]
     if since:
         changed = checking.changed_files(project, since)
         files = [file for file in changed if any(file.is_relative_to(path) for path in paths)]
@@ -122,27 +108,13 @@ def _run(
     if at_most and len(files) > at_most:
         raise UserError(phrase("checks.too_many_files", count=len(files), limit=at_most))
     if context.caller == "model":
-        files = _without_links_out(context, files, paths)
+        files = without_links_out(context, files, paths)
     if since:
         return checking.check_changed(project, files, since, jobs=jobs, progress=progress), files
     if not files:
         is_file = not all(path.is_dir() or is_checked(path) for path in paths)
         raise UserError(phrase("checks.not_sources") if is_file else phrase("checks.no_sources"))
     return checking.check_paths(project, paths, files=files, jobs=jobs, progress=progress), files
-
-
-def _without_links_out(context: Context, files: list[Path], named: list[Path]) -> list[Path]:
-    """The gate has seen the paths that were named, and not where the links below them lead. Findings quote text."""
-
-    def leads_out(link: Path) -> bool:
-        return is_secret(target := link.resolve()) or not any(
-            map(target.is_relative_to, (context.project.root, *named))
-        )
-
-    links = [file for file in files if file.is_symlink() and leads_out(file)]
-    if links:
-        context.remarks.append(phrase("trust.links_skipped", files=", ".join(map(context.shown, links))))
-    return [file for file in files if file not in links]
 
 
 def report(context: Context, findings: list[Finding], files: int, limit: int) -> Result:

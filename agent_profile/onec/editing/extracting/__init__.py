@@ -1,0 +1,1 @@
+"""Moving some lines of a method into a new method that does the same."""

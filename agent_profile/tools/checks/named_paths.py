@@ -1,0 +1,35 @@
+"""The files and objects that a command over sources is given."""
+
+from pathlib import Path
+
+from agent_profile.core.catalogue import phrase
+from agent_profile.core.effects import Effects
+from agent_profile.core.messages import Json
+from agent_profile.core.secret_files import is_secret
+from agent_profile.tools.context import Context
+
+
+def reads_named(context: Context, arguments: Json) -> Effects:
+    return Effects(reads=tuple(path for typed in arguments.get("paths") or () for path in paths_of(context, typed)))
+
+
+def paths_of(context: Context, typed: str) -> list[Path]:
+    """A file, a folder or a module; or all that an object consists of, in the extensions too."""
+    path = context.path(typed)
+    subject = None if path.exists() else context.project.workspace.find(typed)
+    layers = subject.layers if subject else ()
+    return [part for layer in layers for part in (layer.path, layer.folder) if part.exists()] or [path]
+
+
+def without_links_out(context: Context, files: list[Path], named: list[Path]) -> list[Path]:
+    """The gate has seen the paths that were named, and not where the links below them lead. Findings quote text."""
+
+    def leads_out(link: Path) -> bool:
+        return is_secret(target := link.resolve()) or not any(
+            map(target.is_relative_to, (context.project.root, *named))
+        )
+
+    links = [file for file in files if file.is_symlink() and leads_out(file)]
+    if links:
+        context.remarks.append(phrase("trust.links_skipped", files=", ".join(map(context.shown, links))))
+    return [file for file in files if file not in links]

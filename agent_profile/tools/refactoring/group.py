@@ -1,0 +1,5 @@
+"""The group in which a model loads these tools."""
+
+from agent_profile.tools.capability import Group
+
+REFACTORING = Group("refactoring", "rename, extract method, dead code")
