@@ -187,8 +187,8 @@ def test_text_search_can_be_prepared_ahead(demo, monkeypatch):
     monkeypatch.setattr("agent_profile.onec.index.lexicons.read_source", None)
     assert index.modules_naming("ПродолжитьВызов") == [demo / common("Ценообразование", "src/cfe/Скидки")]
     sources = [path for path in (demo / "src").rglob("*.*") if path.name != "ConfigDumpInfo.xml"]
-    holders = {path for path in sources if "Скд_ПроцентСкидки".encode() in path.read_bytes()}
-    assert set(index.files_naming("скд_процентскидки")) == holders
+    holders = {path for path in sources if "НайтиОтрицательныеОстатки".encode() in path.read_bytes()}
+    assert set(index.files_naming("найтиотрицательныеостатки")) == holders
     assert {path.suffix for path in holders} == {".bsl", ".xml"}
 
 
