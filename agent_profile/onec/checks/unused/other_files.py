@@ -36,6 +36,8 @@ class OtherFiles:
                 break
             progress(number, len(paths))
             data = self._workspace.files.read(path) or b""
+            if path.name.lower() in _ORDINARY_FORMS:
+                data = _code_of_ordinary_form(data).encode("utf-8-sig", errors="replace")
             if keys := self._sieve.keys_in(data):
                 self._read(path, data, keys)
         for number, (path, keys) in enumerate(self._for_model.items()):
@@ -54,7 +56,7 @@ class OtherFiles:
         if is_module(path):
             self._read_code(path, ModuleWords(text_of(data)), keys)
         elif path.name.lower() in _ORDINARY_FORMS:
-            self._read_code(None, ModuleWords(_code_of_ordinary_form(data)), keys)
+            self._read_code(None, ModuleWords(text_of(data)), keys)
         elif keys := {key for key in keys if any(map(_is_exported, self._suspects[key]))}:
             for key in keys & words_like_code(text_of(data)):
                 self._clear(key, list(filter(_is_exported, self._suspects[key])))
@@ -122,4 +124,4 @@ def _code_of_ordinary_form(data: bytes) -> str:
     with suppress(Damaged):
         if parts := code_in_container(data):
             return parts[0].text if parts[0] else ""
-    return data.decode(errors="replace").replace('"', " ")
+    return data.decode(errors="replace").replace('"', " ").replace("\0", " ")

@@ -8,7 +8,6 @@ from agent_profile.onec.checks.unused.reading import ModuleReading
 from agent_profile.onec.checks.unused.results import Suspect, Unused
 from agent_profile.onec.semantic.bsl.control_flow import blocks_of
 from agent_profile.onec.semantic.bsl.interface import directive_of
-from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.symbols import VariableSymbol
 from agent_profile.onec.syntax.bsl import tree
 
@@ -20,21 +19,10 @@ _Writes = dict[str, dict[int, _Naming]]
 def unused_variables(reading: ModuleReading) -> Iterator[Unused | Suspect]:
     writes = [(forms, _writes(forms)) for forms in reading.methods]
     yield from _of_module(reading, [written for _, written in writes])
-    unread = [(forms[0], name) for forms, written in writes for name in _unread(reading, forms, written)]
-    if not unread:
-        return
-    bodies = {reading.text[routine.body_start : routine.body_end] for routine, _ in unread}
-    model = ModuleModel(
-        reading.workspace, reading.path, reading.text, focus=lambda source: any(body in source for body in bodies)
-    )
-    for routine, name in unread:
-        symbol = model.symbol_at(name.start)
-        if (
-            isinstance(symbol, VariableSymbol)
-            and symbol.method is not None
-            and _is_surely_local(reading, routine, name)
-        ):
-            yield reading.unused(name.start, "variable", name.name, routine.name)
+    for forms, written in writes:
+        for name in _unread(reading, forms, written):
+            if _is_surely_local(reading, forms[0], name):
+                yield reading.unused(name.start, "variable", name.name, forms[0].name)
 
 
 def _writes(forms: Iterable[tree.Routine]) -> _Writes:
@@ -63,15 +51,19 @@ def _is_surely_local(reading: ModuleReading, routine: tree.Routine, name: _Namin
     context = reading.context
     if isinstance(name, tree.Variable):
         return True
-    if context.world.api.property(name.key):
+    world, key = context.world, name.key
+    if world.api.property(key) or key in world.application_variables:
         return False
     directive = context.directive(directive_of(routine.annotations))
-    if context.kind is None:
-        return directive is None or not directive.has_context
     if reading.holder or (directive and not directive.has_context):
         return True
-    own = context.this.api if context.this else None
-    return context.knows_all_names and not (own and own.property(name.key))
+    if key in context.interface.variables:
+        return False
+    if context.kind is None:
+        return directive is None
+    this = context.this
+    is_own = this is not None and (key in this.members.slots or bool(this.api and this.api.property(key)))
+    return context.knows_all_names and not is_own
 
 
 def _of_module(reading: ModuleReading, writes: list[_Writes]) -> Iterator[Unused | Suspect]:
