@@ -1,0 +1,1 @@
+"""The platform's global functions and the types that need no infobase."""

@@ -1,0 +1,78 @@
+"""One run's state: everything that outlives a call and must not outlive the run."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from datetime import datetime
+from functools import cached_property
+from typing import Any, TypeVar
+
+from agent_profile.onec.metadata.scope import Scope
+from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.runtime.errors import BslError, LimitExceeded
+from agent_profile.onec.runtime.stack import ModuleSource
+from agent_profile.onec.runtime.values import to_unicode
+
+State = TypeVar("State")
+
+OUTPUT_LIMIT = 1_000_000
+"""Characters in all the messages of a run."""
+
+_CURRENT: "ContextVar[Session]" = ContextVar("session")
+
+
+class Session:
+    """``workspace`` is a snapshot. ``vet`` raises ``NotCompiled`` for a module that the platform would refuse."""
+
+    def __init__(
+        self,
+        workspace: Workspace,
+        *,
+        vet: Callable[[ModuleSource], None] = lambda source: None,
+        clock: Callable[[], datetime] = lambda: datetime.now().astimezone(),
+    ) -> None:
+        self.workspace = workspace
+        self.vet = vet
+        self.clock = clock
+        """Gives the time with its zone."""
+        self.messages: list[str] = []
+        self.assumed: list[str] = []
+        self.handled_errors: list[BslError] = []
+        """Those whose ``Исключение`` blocks are running, the innermost last."""
+        self._printed = 0
+        self._states: dict[Callable[[Session], Any], Any] = {}
+
+    @cached_property
+    def scope(self) -> Scope:
+        """The main configuration with its extensions."""
+        return self.workspace.scope()
+
+    def state(self, kind: Callable[["Session"], State]) -> State:
+        """The session's one value of a class, made as ``kind(session)`` at first use."""
+        if kind not in self._states:
+            self._states[kind] = kind(self)
+        state: State = self._states[kind]
+        return state
+
+    def tell(self, message: str) -> None:
+        self._printed += len(message) + 1
+        if self._printed > OUTPUT_LIMIT:
+            raise LimitExceeded("output")
+        self.messages.append(to_unicode(message))
+
+    def assume(self, choice: str) -> None:
+        """Record, in a few English words, something that was chosen because it cannot be known offline."""
+        if choice not in self.assumed:
+            self.assumed.append(choice)
+
+    @contextmanager
+    def activated(self) -> Iterator["Session"]:
+        token = _CURRENT.set(self)
+        try:
+            yield self
+        finally:
+            _CURRENT.reset(token)
+
+
+def current_session() -> Session:
+    return _CURRENT.get()

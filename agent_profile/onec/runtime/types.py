@@ -1,0 +1,118 @@
+"""Values of the type ``Тип``, and ``Новый``."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from agent_profile.onec.api.table import platform_api
+from agent_profile.onec.runtime.enumerations import in_words
+from agent_profile.onec.runtime.errors import BslError, Unsupported
+from agent_profile.onec.runtime.objects import DECLARED_TYPES
+from agent_profile.onec.runtime.session import current_session
+from agent_profile.onec.runtime.values import EqualByContent, Value, type_name_of
+
+_PRIMITIVE_TITLES = {name: name for name in ("Null", "Булево", "Число", "Строка", "Дата", "Тип")}
+_PRIMITIVE_TITLES["Неопределено"] = "Не определено"
+
+
+class TypeValue(EqualByContent):
+    """``name`` is in Russian, as the platform's table and the configuration spell it."""
+
+    __slots__ = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def content(self) -> str:
+        return self.name
+
+    def type_name(self) -> str:
+        return "Тип"
+
+    def presentation(self) -> str:
+        family, _, subject = self.name.partition(".")
+        if subject:
+            return _family(family).title(subject)
+        declared = DECLARED_TYPES.get(self.name)
+        if title := _PRIMITIVE_TITLES.get(self.name) or (declared and declared.title):
+            return title
+        current_session().assume(f"the type {self.name} is presented by its name")
+        return in_words(self.name)
+
+    def is_filled(self) -> bool:
+        return self.name != "Неопределено"
+
+    def order_key(self) -> str:
+        return self.name
+
+
+class TypeFamily:
+    """The types that a configuration makes, such as all of ``СправочникСсылка.…``. Register one by ``type_family``."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def find(self, subject: str) -> str | None:
+        """What follows the dot, as the configuration spells it; None if it has no such object."""
+        raise Unsupported(f'Тип("{self.name}.{subject}")')
+
+    def title(self, subject: str) -> str:
+        raise Unsupported(f'Строка(Тип("{self.name}.{subject}"))')
+
+    def empty_value(self, subject: str) -> Value:
+        """What a description with this one type makes of Неопределено."""
+        raise Unsupported(f"Пустое значение {self.name}.{subject}")
+
+
+Family = TypeVar("Family", bound=type[TypeFamily])
+_FAMILIES: dict[str, TypeFamily] = {}
+
+
+def type_family(*names: str) -> Callable[[Family], Family]:
+    def declare(family: Family) -> Family:
+        _FAMILIES.update({name: family(name) for name in names})
+        return family
+
+    return declare
+
+
+def _family(name: str) -> TypeFamily:
+    return _FAMILIES.get(name) or TypeFamily(name)
+
+
+def type_of(value: Value) -> TypeValue:
+    return TypeValue(type_name_of(value))
+
+
+def find_type(name: str) -> TypeValue | None:
+    """By its name in either script and any letter case."""
+    known = platform_api().type(name)
+    if known is None:
+        return None
+    if "." not in name:
+        return TypeValue(known.name)
+    subject = _family(known.name).find(name.partition(".")[2])
+    return TypeValue(f"{known.name}.{subject}") if subject else None
+
+
+def require_type(name: str) -> TypeValue:
+    if found := find_type(name):
+        return found
+    raise BslError(f"Тип не определен ({name})")
+
+
+def empty_value_of(family_type: TypeValue) -> Value:
+    family, _, subject = family_type.name.partition(".")
+    return _family(family).empty_value(subject)
+
+
+def construct(name: str, arguments: Sequence[Value]) -> Value:
+    """``Новый``, given the name of a ``TypeValue``."""
+    declared = DECLARED_TYPES.get(name)
+    if declared and declared.constructor:
+        if declared.constructor.count_fault(len(arguments)):
+            raise BslError("Конструктор не найден")
+        return declared.constructor.invoke(None, arguments)
+    known = platform_api().type(name)
+    if known and known.constructors == () and "." not in name:
+        raise BslError("Конструктор не найден")
+    raise Unsupported(f"Новый {name}")

@@ -1,0 +1,33 @@
+"""Running BSL in the test's own process."""
+
+from pathlib import Path
+
+from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.runtime.running import run_module
+from agent_profile.onec.runtime.session import Session
+from agent_profile.onec.runtime.stack import ModuleSource
+
+NO_PROJECT = Workspace.open(Path(__file__).parent / "no project").snapshot()
+
+
+def run(code, root=None):
+    """The outcome and the session of a run in a project, or in none."""
+    session = Session(Workspace.open(root).snapshot() if root else NO_PROJECT)
+    return run_module(session, ModuleSource("Модуль", None, code)), session
+
+
+def printed(code, root=None):
+    """The messages of a run that must end well, joined by «|», with a plain space between groups of digits."""
+    outcome, session = run(code, root)
+    assert outcome.status == "done", outcome
+    return "|".join(session.messages).replace("\u00a0", " ")
+
+
+def shown(expression):
+    return printed(f"Сообщить({expression})")
+
+
+def stopped(code, root=None):
+    """«status: text» of a run."""
+    outcome, _ = run(code, root)
+    return f"{outcome.status}: {outcome.text}"
