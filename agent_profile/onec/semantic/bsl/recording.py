@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from agent_profile.host.paths import fold
 from agent_profile.onec.semantic.bsl.embedded_queries import EmbeddedQuery
@@ -15,12 +16,20 @@ _WORD = re.compile(NAME)
 
 def span_in(literal: tree.Literal, name: str, skipped: int = 0) -> tuple[int, int] | None:
     """Where a name stands in the module as a word of a string, after the first ``skipped`` words."""
-    wanted = fold(name)
-    for number, word in enumerate(_WORD.finditer(string_value(literal.text))):
-        if number >= skipped and fold(word[0]) == wanted:
-            start = literal.start + string_offset(literal.text, word.start())
-            return start, start + len(word[0])
+    for number, position, length in _words(literal.text).get(fold(name), ()):
+        if number >= skipped:
+            start = literal.start + string_offset(literal.text, position)
+            return start, start + length
     return None
+
+
+@lru_cache(maxsize=16)
+def _words(token: str) -> dict[str, list[tuple[int, int, int]]]:
+    """The number, position and length of each word of a string, by folded name. A list of keys is asked once a key."""
+    found: dict[str, list[tuple[int, int, int]]] = {}
+    for number, word in enumerate(_WORD.finditer(string_value(token))):
+        found.setdefault(fold(word[0]), []).append((number, word.start(), len(word[0])))
+    return found
 
 
 class Recorder:

@@ -24,6 +24,7 @@ KEYED = ROWS | {
 }
 TABLES = frozenset({"ТаблицаЗначений", "ДеревоЗначений"})
 
+_MAX_JOINED_KEYS = 400  # Each meeting of two paths copies them.
 _TREE_ROWS = "КоллекцияСтрокДереваЗначений"
 _HOLDERS = TABLES | {_TREE_ROWS, "СтрокаДереваЗначений"}
 _COLUMNS = frozenset({"КоллекцияКолонокТаблицыЗначений", "КоллекцияКолонокДереваЗначений"})
@@ -77,9 +78,10 @@ class Shape(Facts):
     def either(self, other: Facts) -> "Shape | None":
         if other is self:
             return self
-        if not isinstance(other, Shape):
+        if not isinstance(other, Shape) or len(self.keys) + len(other.keys) > _MAX_JOINED_KEYS:
             return None
-        keys = {key: known._replace(types=()) for key, known in (other.keys | self.keys).items()}
+        keys = other.keys | self.keys
+        keys |= {key: known._replace(types=()) for key, known in keys.items() if known.types}
         return Shape(open=True, keys=keys)
 
     def kept(self, depth: int) -> "Shape":
