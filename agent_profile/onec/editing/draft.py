@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from agent_profile.core.catalogue import Phrase, phrase
-from agent_profile.core.changes import FileChange
+from agent_profile.core.changes import Changes, FileChange
 from agent_profile.core.errors import UserError
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.metadata.files import Files
@@ -55,6 +55,11 @@ class Draft:
         """None removes the file."""
         self._load(path)
         self._current[path] = data
+
+    def take(self, changes: Changes) -> None:
+        """Changes that were worked out elsewhere, to files that this draft has not opened."""
+        for change in changes:
+            self._on_disk[change.path], self._current[change.path] = change.before, change.after
 
     def xml(self, path: Path) -> XmlFile:
         """The file open for editing; whatever is done to its elements becomes part of the draft."""

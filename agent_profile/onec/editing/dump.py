@@ -179,23 +179,6 @@ class Dump:
         if item.parent is None:
             del self._listed[item.kind.english, fold(item.name)]
 
-    def rename(self, item: Item, name: str) -> Item:
-        """Its name, entry, file and folder. Nothing here follows the references to it."""
-        has_file, folder, path = not item.entry.children, item.folder, item.path
-        item.properties.require("Name").set_text(name)
-        if has_file:
-            item.entry.set_text(name)
-        if item.parent is None:
-            self._listed[item.kind.english, fold(name)] = self._listed.pop((item.kind.english, fold(item.name)))
-        renamed = Item(self, item.parent, item.entry)
-        moves = {old: renamed.folder / old.relative_to(folder) for old in self.draft.files_under(folder)}
-        for old, new in (moves | ({path: renamed.path} if has_file else {})).items():
-            if self.draft.exists(new):
-                raise UserError(phrase("editing.unregistered_file", path=new, name=renamed.russian_name))
-            self.draft.write(new, self.draft.read(old))
-            self.draft.write(old, None)
-        return renamed
-
     def write_xml(self, path: Path, root: Node) -> None:
         """A new file with this container's line ends."""
         self.draft.write(path, document(root, self.newline))

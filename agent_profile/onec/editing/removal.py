@@ -1,4 +1,4 @@
-"""Removing and renaming metadata without leaving a dangling reference."""
+"""Removing metadata without leaving a dangling reference."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -7,13 +7,12 @@ from pathlib import Path
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold, relative
-from agent_profile.onec.editing import constraints, handlers
+from agent_profile.onec.editing import handlers
 from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.predefined import delete_predefined
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.naming import metadata_name
 from agent_profile.onec.semantic.symbols import Certainty, MetadataSymbol, Occurrence, Role
 from agent_profile.onec.syntax.xml.tree import Element, Value
 
@@ -62,32 +61,6 @@ def remove_predefined(dump: Dump, catalog: Item, entry: Element, referrers: Refe
     places = [(value.element.file.path, value.element.line) for value in uses]
     _refuse(f"{catalog.russian_name}.{name}", [*referrers.code, *places], referrers.shown_from or dump.folder)
     delete_predefined(catalog, entry)
-
-
-def rename(dump: Dump, item: Item, name: str, referrers: Referrers) -> Item:
-    """Keeps every UUID, and so the data. References in XML follow; references in code refuse the renaming."""
-    name = metadata_name(name)
-    if name == item.name:
-        return item
-    _require_own_part(item)
-    if item.adopted:
-        raise UserError(phrase("editing.adopted_property", name=item.russian_name, property="Name"))
-    address = f"{item.full_name.removesuffix(item.name)}{name}"
-    if (other := dump.lookup(address)) and other.entry is not item.entry:
-        raise UserError(phrase("editing.name_taken", name=name, other=other.russian_name))
-    if other:  # Only the letter case differs, and on Windows the old and the new files would be the same ones.
-        raise UserError(phrase("editing.only_case", name=item.russian_name))
-    if item.parent:
-        constraints.require_free_name(item.parent, item.kind, name)
-    _refuse(item.russian_name, referrers.code, referrers.shown_from or dump.folder)
-    for value, uses in _uses(dump, item, item.full_name, referrers).items():
-        text = value.text
-        for use in reversed(uses):
-            text = text[: use.start] + name + text[use.end :]
-        value.set(text)
-    renamed = dump.rename(item, name)
-    constraints.check(renamed)
-    return renamed
 
 
 def _require_own_part(item: Item) -> None:

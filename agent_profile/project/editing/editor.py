@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import Refused, UserError
@@ -22,6 +22,9 @@ from agent_profile.onec.schema.naming import metadata_name
 from agent_profile.project.dev_env import DevEnv
 from agent_profile.project.placement import place
 from agent_profile.project.project import Project
+
+if TYPE_CHECKING:
+    from agent_profile.onec.editing.renaming.plan import Renaming
 
 PreviewMode = Literal["on", "auto", "off"]
 PREVIEW_MODES: tuple[PreviewMode, ...] = ("on", "auto", "off")
@@ -73,8 +76,13 @@ class Editor:
         self.workspace = project.workspace.snapshot()
         self.draft = Draft()
         self.conventions = conventions_of(project.env, task)
+        self.renaming: Renaming | None = None
         self._may_write = may_write
         self._dumps: dict[Container, Dump] = {}
+
+    def start_over(self) -> None:
+        """Forgets the draft, and the files that looking for a name has opened."""
+        self.draft, self._dumps = Draft(), {}
 
     def open(self, container: Container) -> Dump:
         if container not in self._dumps:
@@ -99,9 +107,7 @@ class Editor:
         outside_main = [one for one in found if one and one.container.kind != "main"]
         target = next(iter(outside_main), found[0])
         if target and not outside_main and not adding:
-            lock = self.workspace.lock_of_object(target)
-            if lock.locked and self.project.env.choice("SUPPORT_GUARD", ("deny", "warn", "off"), "deny") == "deny":
-                raise Refused(phrase("editing.locked_for_good", reason=lock.reason))
+            self.require_unlocked(target)
             return self.open(target.container)
         placement = place(self.project, target)
         container = placement.container
@@ -112,6 +118,12 @@ class Editor:
         if forbidden and len(self.workspace.extensions) == 1:
             container = self.workspace.extensions[0]
         return self.open(container)
+
+    def require_unlocked(self, subject: MetaObject) -> None:
+        """For a change that no extension can make."""
+        lock = self.workspace.lock_of_object(subject)
+        if lock.locked and self.project.env.choice("SUPPORT_GUARD", ("deny", "warn", "off"), "deny") == "deny":
+            raise Refused(phrase("editing.locked_for_good", reason=lock.reason))
 
     def named(self, name: str) -> Container:
         """An extension is never made on the way: that is the user's decision."""

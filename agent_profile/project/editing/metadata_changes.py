@@ -138,21 +138,32 @@ def change(editor: Editor, name: str, given: Mapping[str, object], extension: st
         return change(editor, standard[0], {"StandardAttributes": {standard[1]: given}}, extension)
     new_name = next((str(value) for word, value in given.items() if arguments.key(word) in _NAME), "")
     given = {word: value for word, value in given.items() if arguments.key(word) not in _NAME}
+    if new_name:
+        name = _rename(editor, name, new_name)
     edits = [pair for value in given.values() if (pair := arguments.edits(value))]
     related = [str(one) for pair in edits for side in pair for one in arguments.listed(side)]
     adding = not new_name and all(map(_only_adds, given.values()))
     dump = editor.dump_for(name, *related, extension=extension, adding=adding)
-    renamed = new_name and not dump.lookup(name) and dump.find(".".join([*name_words(name)[:-1], new_name]))
-    item = renamed or dump.require(name)
-    if new_name and new_name != item.name:
-        item = dump.use(item)
-        item = removal.rename(dump, item, new_name, referrers(editor, item))
+    item = dump.require(name)
     old_type = item.properties.find("Type")
     before = old_type.to_node() if old_type else None
     item = objects.change(dump, item, given) if given else item
     if old_type and not adding and old_type.to_node() != before and _stores_data(item):
         editor.draft.notes.append(phrase("editing.note_conversion"))
     return placed(item)
+
+
+def _rename(editor: Editor, name: str, new_name: str) -> str:
+    """The full name afterwards. A request that was carried out already is no mistake."""
+    from agent_profile.project.editing import renames  # Slow to import, and few changes need it.
+
+    found = editor.find(name)
+    renamed = ".".join([*name_words(found.full_name if found else name)[:-1], new_name.strip()])
+    if found or not editor.find(renamed):
+        full_name = (found or editor.workspace.require(name)).full_name
+        editor.start_over()
+        renames.rename(editor, full_name, new_name)
+    return renamed
 
 
 def remove(editor: Editor, name: str, extension: str) -> Text:

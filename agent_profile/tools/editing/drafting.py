@@ -10,6 +10,7 @@ from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import Refused
 from agent_profile.core.messages import Json
+from agent_profile.host import secrets
 from agent_profile.tools.capability import Group, Result
 from agent_profile.tools.context import Context
 
@@ -21,6 +22,7 @@ EDITING = Group("editing", "create, change, remove metadata; rights; templates")
 Extension = Annotated[str, phrase("editing.help_extension")]
 
 _FILES_SHOWN = 20
+_DOUBTS_SHOWN = 40
 
 
 async def edit(context: Context, work: Callable[["Editor"], Text], *, risky: bool = False, task: str = "") -> Result:
@@ -48,9 +50,36 @@ async def edit(context: Context, work: Callable[["Editor"], Text], *, risky: boo
     notes = [context.say(note) for note in editor.draft.notes]
     stubs = _stubs(context, editor)
     to_fill = [context.t("editing.stub", **stub) for stub in stubs]
-    text = "\n".join([context.t(outcome, subject=subject), *listing, *to_fill, *notes])
+    uncertain = _uncertain(context, editor)
+    text = "\n".join([context.t(outcome, subject=subject), *listing, *to_fill, *notes, *_listed(context, uncertain)])
     applied = bool(changes) and not context.dry_run
-    return Result(text, {"files": files, "applied": applied, "notes": notes, "stubs": stubs})
+    data = {"files": files, "applied": applied, "notes": notes, "stubs": stubs}
+    return Result(text, data | ({"uncertain": uncertain} if editor.renaming else {}))
+
+
+def _uncertain(context: Context, editor: "Editor") -> list[Json]:
+    """A dry run has moved no file, so it names them as they are."""
+    renaming = editor.renaming
+    if renaming is None:
+        return []
+    unmoved = {new: old for old, new in renaming.moves.items()} if context.dry_run else {}
+    return [
+        {
+            "path": context.shown(unmoved.get(doubt.path, doubt.path)),
+            "line": doubt.line,
+            "text": secrets.mask(doubt.text),
+            "reason": context.say(doubt.reason),
+            "likelihood": doubt.likelihood.name.lower(),
+        }
+        for doubt in renaming.doubts
+    ]
+
+
+def _listed(context: Context, uncertain: list[Json]) -> list[str]:
+    lines = ["{path}:{line}: {reason}: {text}".format_map(place) for place in uncertain[:_DOUBTS_SHOWN]]
+    if len(uncertain) > _DOUBTS_SHOWN:
+        lines.append(context.t("rename.more", count=len(uncertain) - _DOUBTS_SHOWN))
+    return [context.t("rename.uncertain", count=len(uncertain)), *lines] if lines else []
 
 
 def _stubs(context: Context, editor: "Editor") -> list[Json]:

@@ -1,3 +1,3 @@
 """Changing the structure of code while its behaviour stays, and finding what can go."""
 
-COMMANDS = ("extract-method", "unused")
+COMMANDS = ("rename", "extract-method", "unused")

@@ -20,7 +20,6 @@ def test_the_model_of_a_draft_is_that_of_the_files_that_it_would_write(dump):
     objects.change(dump, field, {"Тип": "Строка(10)"})
     assert str(field.model.type) == "Строка(10)"
     removal.remove(dump, dump.require("Подсистема.Продажи"), removal.Referrers())
-    removal.rename(dump, dump.require("Справочник.Бренды"), "Марки", removal.Referrers())
     pending = described(dump.scope)
     assert described(Workspace.open(dump.folder).scope()) == before
     save(dump.draft)

@@ -107,7 +107,8 @@ async def test_renaming_follows_references_and_keeps_every_uuid(demo):
         uuids = sorted(UUID.findall(b"".join(contents(demo).values())))
         assert ": written" in await session.call("metadata_change", name="Справочник.Бренды", rename="Марки")
         assert "nothing to" in await session.call("metadata_change", name="Справочник.Бренды", rename="Марки")
-        assert "Module.bsl:" in await session.call("metadata_change", name="Справочник.Товары", rename="Изделия")
+        changed = await session.call("metadata_change", name="Справочник.Товары.Артикул", rename="Шифр", synonym="Шифр")
+        assert "~ src/cf/Catalogs/Товары/Ext/ManagerModule.bsl" in changed
     everything = b"".join(contents(demo).values())
     assert sorted(UUID.findall(everything)) == uuids
     assert ".Бренды".encode() not in everything

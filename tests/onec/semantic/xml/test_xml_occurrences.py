@@ -4,15 +4,17 @@ import pytest
 
 from agent_profile.core.errors import UserError
 from agent_profile.host.text import text_of
-from agent_profile.onec.editing import removal
 from agent_profile.onec.editing.forms import controls
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.predefined import add_predefined
+from agent_profile.onec.editing.renaming.addresses import find_target
+from agent_profile.onec.editing.renaming.plan import plan_renaming
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.semantic.symbols import Certainty, MethodSymbol, Role
 from agent_profile.onec.semantic.xml.occurrences import occurrences_in
 from agent_profile.onec.syntax.xml.nodes import NAMESPACES
-from tests.support.dumps import contents, save
+from tests.support.dumps import save
+from tests.support.renames import there_and_back
 from tests.support.shop_form import FORM, shop_form
 
 GOODS, ROWS = "Catalog.Товары", "Document.Заказ.TabularSection.Товары"
@@ -149,13 +151,13 @@ def test_renaming_follows_what_is_certain_and_notes_what_is_not(tmp_path):
     save(dump.draft)
     doubted = [place for place in occurrences_in(Workspace.open(tmp_path), form_file) if place.symbol]
     assert [place.certainty for place in doubted].count(Certainty.POSSIBLE) == 2
-    before = contents(tmp_path)
-    renamed = removal.rename(dump, dump.require(CODE), "Шифр", removal.Referrers([form_file]))
-    paths = re.findall(r"<DataPath>(.*(?:Шифр|Артикул))<", dump.draft.read(form_file).decode())
+    workspace = Workspace.open(tmp_path).snapshot()
+    renaming = plan_renaming(workspace, find_target(workspace, CODE), "Шифр")
+    changed = workspace.with_changes(renaming.changes).files.read(form_file).decode()
+    paths = re.findall(r"<DataPath>(.*(?:Шифр|Артикул))<", changed)
     assert paths == ["Объект.Товары.Товар.Шифр", "Определяемый.Шифр", "Составной.Артикул"]
-    assert dump.draft.notes[-1].key == "editing.probable_uses"
-    removal.rename(dump, renamed, "Артикул", removal.Referrers([form_file]))
-    assert {path: dump.draft.read(path) for path in before} == before
+    assert [doubt.text for doubt in renaming.doubts] == ["<DataPath>Составной.Артикул</DataPath>"]
+    assert there_and_back(workspace, renaming.target, "Шифр").faults == []
 
 
 @pytest.mark.corpus
