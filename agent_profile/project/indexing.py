@@ -15,6 +15,7 @@ from agent_profile.host.profile import project_state
 from agent_profile.host.text import read_text
 from agent_profile.onec.index import keys
 from agent_profile.onec.index.answers import Definition, Totals
+from agent_profile.onec.index.confirming import Confirmations
 from agent_profile.onec.index.index import Index
 from agent_profile.onec.index.updating import Progress
 from agent_profile.project.project import Project
@@ -58,6 +59,7 @@ class Indexing:
     def __init__(self, project: Project) -> None:
         self.project = project
         self.state = State()
+        self._confirmations = Confirmations()
         self._listeners: list[Callable[[], None]] = []
         self._updating = threading.Lock()
         self._noting = threading.Lock()
@@ -72,7 +74,8 @@ class Indexing:
 
     @property
     def index(self) -> Index:
-        return Index(self.project.workspace, project_state("index", self.project.root), alone=not self._background)
+        folder = project_state("index", self.project.root)
+        return Index(self.project.workspace, folder, alone=not self._background, confirmations=self._confirmations)
 
     def fresh(self, progress: Progress | None = None, *, rebuild: bool = False) -> Index:
         """Waits for as long as it takes."""

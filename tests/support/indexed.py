@@ -27,6 +27,14 @@ def replace(path, old, new):
     path.write_bytes(data.replace(old.encode(), new.encode()))
 
 
+def register(root, name):
+    """Gives a common module its descriptor and its place in the configuration, as a copy of one of the demo's."""
+    descriptor = (root / "src/cf/CommonModules/УчетТоваров.xml").read_bytes()
+    write(root, {f"src/cf/CommonModules/{name}.xml": descriptor.replace("УчетТоваров".encode(), name.encode())})
+    entry = "<CommonModule>{}</CommonModule>".format
+    replace(root / "src/cf/Configuration.xml", entry("УчетТоваров"), entry("УчетТоваров") + entry(name))
+
+
 def indexed(root, files=()):
     write(root, dict(files))
     index = Index(Workspace.open(root), root.parent / f"index of {root.name}")

@@ -14,6 +14,7 @@ from agent_profile.onec.editing.items import Item, listed_name
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.discovery import EXTERNAL_CONTAINERS, Site
 from agent_profile.onec.metadata.scope import Scope
+from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.layouts import MEMBER_ORDER
@@ -76,6 +77,11 @@ class Dump:
         kind = EXTERNAL_CONTAINERS.get(self.root.kind) or ("extension" if self.is_extension else "main")
         self.container = Container(Site(kind, "designer", self.folder, root_file), draft.files)
         self.scope = Scope([*([base.container] if base else ()), self.container])
+
+    def view(self, project: Workspace | None = None) -> Workspace:
+        """A snapshot with the draft's changes, for the semantic model. By default, of this container and its base."""
+        workspace = project or Workspace.open(self.folder, [self.base.folder] if self.base else [])
+        return workspace.with_changes(self.draft.changes())
 
     @property
     def prefix(self) -> str:

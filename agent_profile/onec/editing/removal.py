@@ -72,8 +72,7 @@ def _uses(dump: Dump, item: Item, full_name: str, referrers: Referrers) -> dict[
     """Where XML surely names the item, or a predefined value of it. Its owner's files and the root are always read."""
     from agent_profile.onec.semantic.xml.occurrences import names_in_values  # Slow to import, and few edits need it.
 
-    workspace = referrers.workspace or Workspace.open(dump.folder, [dump.base.folder] if dump.base else [])
-    workspace = workspace.with_changes(dump.draft.changes())
+    workspace = dump.view(referrers.workspace)
     paths = {*referrers.files, dump.root.path, item.top.path, *dump.draft.files_under(item.top.folder)}
     suspects = [path for path in sorted(paths) if path.suffix.lower() == ".xml" and path.name != "ConfigDumpInfo.xml"]
     own_name = full_name.rpartition(".")[2].encode()

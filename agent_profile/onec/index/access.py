@@ -35,8 +35,8 @@ def rights(reader: Reader, name: str, right: str = "") -> list[Access]:
 def _subject(reader: Reader, name: str) -> tuple[str, Sequence[str], str, str]:
     """Its full name, the rights that it can have, and its keys."""
     if standard := lookup.standard_attribute(reader, name):
-        owner, members = standard
-        return name, _OF_FIELDS, owner, members[0]
+        owner, member = keys.split_full_name(standard[0])
+        return name, _OF_FIELDS, owner, member
     main = reader.workspace.main if kinds.find(name.strip()) is kinds.CONFIGURATION else None
     entry = lookup.require(reader, main.root.full_name if main else name, Kind.OBJECT, Kind.MEMBER)[0]
     kind = kinds.find(entry.place.split(".")[-2])

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import Literal
 
-DefinitionKind = Literal["method", "object", "member", "form-member"]
+DefinitionKind = Literal[
+    "method", "object", "member", "form-member", "variable", "parameter", "local-name", "platform", "unknown"
+]
+"""The index lists the first four. The others are only what a name at some place can mean."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +34,16 @@ class Definition:
         return f"{self.path}:{self.line} {self.name}" + (f" — {self.summary}" if self.summary else "")
 
 
+@dataclass(frozen=True, slots=True)
+class Meaning(Definition):
+    """What a name at one place stands for. ``path`` and ``line`` are where that is declared, if it is anywhere."""
+
+    type: str = ""
+    """Of the value at that place. Empty if it is not known."""
+    probable: bool = False
+    """It is one of several things that the name may mean."""
+
+
 @dataclass(slots=True)  # Not frozen: there may be thousands, and frozen ones take five times longer to make.
 class Usage:
     """A place that calls a method or uses an object."""
@@ -42,6 +55,12 @@ class Usage:
     how: str
     probable: bool = False
     """The name fits, but only running the code would prove that it means this one."""
+
+
+class Usages(list[Usage]):
+    """A list of uses. ``unread`` counts the files that hold the name and were left for the sake of a quick answer."""
+
+    unread = 0
 
 
 @dataclass(slots=True)
@@ -116,7 +135,7 @@ class Impact:
     """Its interceptors and adopted copies."""
     objects: list[str]
     complete: bool
-    """False if it has too many callers to follow them all."""
+    """False if it has too many callers to follow them all, or too many files hold its name to read them all."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """What a change to a method, an object or an attribute can touch."""
 
-from agent_profile.onec.index import call_graph, lookup, references
+from agent_profile.onec.index import callers, lookup, references
 from agent_profile.onec.index.answers import Impact
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.links import How
@@ -15,7 +15,7 @@ _EVENT_PREFIXES = ("при", "перед", "обработка", "установ
 
 def impact(reader: Reader, name: str) -> Impact:
     """Follows certain calls upwards, nearest first, from the method or from the methods that use the object."""
-    entries = lookup.require(reader, name, Kind.OBJECT, Kind.METHOD, Kind.MEMBER)
+    entries = lookup.require(reader, name, Kind.OBJECT, Kind.METHOD, Kind.MEMBER, Kind.FORM_MEMBER)
     direct = references.uses_of(reader, entries)
     seen = {entry.id for entry in entries}
     reached = list(direct)
@@ -26,8 +26,9 @@ def impact(reader: Reader, name: str) -> Impact:
         seen |= ids
         methods = [entry for entry in reader.entries_by_id(ids) if entry.kind == Kind.METHOD]
         front = []
+        found = callers.callers(reader, methods[:budget], nearby=True)
         for method in methods[:budget]:
-            sites = call_graph.callers(reader, method)
+            sites = found[method.id]
             if not sites and _handles_event(method):
                 entry_points.append(Site(method.id, method.line, How.EVENT.label, False))
             front += sites
@@ -35,14 +36,14 @@ def impact(reader: Reader, name: str) -> Impact:
         reached += front
         entry_points += [site for site in front if site.how in _ENTRY_POINTS]
     extensions = [entry for entry in entries if entry.adopted]
-    extensions += [one for entry in entries if entry.module for one in call_graph.interceptors(reader, entry)]
+    extensions += [one for entry in entries if entry.module for one in callers.interceptors(reader, entry)]
     sources = reader.usages(site for site in reached if not site.probable)
     return Impact(
         reader.usages(direct),
         reader.usages(entry_points),
         list(map(reader.definition, extensions)),
         sorted({_object_of(usage.source, usage.path) for usage in sources}),
-        budget >= 0,
+        budget >= 0 and not reader.allowance.unread,
     )
 
 

@@ -14,7 +14,7 @@ from agent_profile.core.errors import UserError
 from agent_profile.host import children, paths
 from agent_profile.onec.index import (
     access,
-    call_graph,
+    callees,
     extensions,
     lexicons,
     lifecycle,
@@ -23,6 +23,7 @@ from agent_profile.onec.index import (
     references,
     store,
     text_search,
+    writers,
 )
 from agent_profile.onec.index.answers import (
     Access,
@@ -34,11 +35,12 @@ from agent_profile.onec.index.answers import (
     Problem,
     Step,
     Totals,
-    Usage,
+    Usages,
 )
+from agent_profile.onec.index.confirming import Allowance, Confirmations
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.impact import impact
-from agent_profile.onec.index.reader import Reader, listed
+from agent_profile.onec.index.reader import Reader, Site, listed
 from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.updating import Progress, Update
 from agent_profile.onec.metadata.workspace import Workspace
@@ -51,8 +53,14 @@ _LOCK_POLL = 0.2
 class Index:
     """Questions are answered from what is indexed now: call ``update`` first."""
 
-    def __init__(self, workspace: Workspace, folder: Path, *, alone: bool = False) -> None:
-        """``alone`` says that this process has no interface to keep responsive, and may be one of the workers."""
+    def __init__(
+        self, workspace: Workspace, folder: Path, *, alone: bool = False, confirmations: Confirmations | None = None
+    ) -> None:
+        """``alone`` says that this process has no interface to keep responsive, and may be one of the workers.
+
+        ``confirmations`` lets what the semantic model has said outlive this object.
+        """
+        self.confirmations = confirmations or Confirmations()
         self.alone = alone
         self.workspace = workspace
         self.path = folder / "index.sqlite"
@@ -91,26 +99,34 @@ class Index:
         with closing(store.create(self.path)) as database:
             return Update(database, self.path, self.workspace, alone=self.alone).run(None, progress)
 
-    def _ask(self, question: Callable[[Reader], T]) -> T:
+    def _ask(self, question: Callable[[Reader], T], everywhere: bool = False) -> T:
         for rebuild in (False, True):
             try:
                 if self.path.exists():
-                    return self._read(question)
+                    return self._read(question, everywhere)
             except sqlite3.Error as error:
                 if not store.is_damage(error):
                     raise self._failure(error) from error
             self.update(rebuild=rebuild)
         try:
-            return self._read(question)
+            return self._read(question, everywhere)
         except sqlite3.Error as error:
             raise self._failure(error) from error
 
-    def _read(self, question: Callable[[Reader], T]) -> T:
+    def _read(self, question: Callable[[Reader], T], everywhere: bool) -> T:
         # A connection lasts for one question, so that another process can replace a damaged file.
         with closing(store.connect(self.path)) as database:
             database.execute("BEGIN")
             with database:
-                return question(Reader(database, self.workspace))
+                return question(Reader(database, self.workspace, self.confirmations, Allowance(everywhere=everywhere)))
+
+    def _usages(self, question: Callable[[Reader], list[Site]], everywhere: bool) -> Usages:
+        def ask(reader: Reader) -> Usages:
+            usages = Usages(reader.usages(question(reader)))
+            usages.unread = len(reader.allowance.unread)
+            return usages
+
+        return self._ask(ask, everywhere)
 
     def _failure(self, error: Exception) -> UserError:
         return UserError(phrase("index.cannot_store", path=self.path, reason=error))
@@ -132,6 +148,11 @@ class Index:
         return self._ask(lambda reader: [Problem(*row) for row in reader.execute(query)])
 
     def definitions(self, name: str) -> list[Definition]:
+        """For ``path:line:column`` they are ``Meaning``s: whatever stands there, with its type."""
+        if place := lookup.PLACE.fullmatch(name.strip()):
+            from agent_profile.onec.index.places import meanings_at  # It brings the semantic model.
+
+            return self._ask(lambda reader: [*meanings_at(reader, place[1], int(place[2]), int(place[3]))])
         return self._ask(lambda reader: list(map(reader.definition, lookup.find(reader, name))))
 
     def definition(self, name: str) -> Definition:
@@ -169,15 +190,16 @@ class Index:
     def modules_naming(self, words: str) -> list[Path]:
         return self.files_naming(words, lexicons.MODULES)
 
-    def callers(self, method: str) -> list[Usage]:
-        return self._ask(
-            lambda reader: reader.usages(references.uses_of(reader, lookup.require(reader, method, Kind.METHOD)))
+    def callers(self, method: str, *, everywhere: bool = False) -> Usages:
+        """With ``everywhere``, the semantic model reads every file that holds the name, however many they are."""
+        return self._usages(
+            lambda reader: references.uses_of(reader, lookup.require(reader, method, Kind.METHOD)), everywhere
         )
 
     def callees(self, method: str) -> list[Callee]:
         def ask(reader: Reader) -> list[Callee]:
             methods = lookup.require(reader, method, Kind.METHOD)
-            return call_graph.described((edge for one in methods for edge in call_graph.callees(reader, one)), reader)
+            return callees.described(callees.callees(reader, methods), reader)
 
         return self._ask(ask)
 
@@ -186,10 +208,10 @@ class Index:
 
         def ask(reader: Reader) -> list[Callee]:
             ends = [lookup.require(reader, name, Kind.METHOD) for name in (start, goal)]
-            edges = call_graph.chain(reader, *ends)
+            edges = callees.chain(reader, *ends)
             if edges is None:
-                raise UserError(phrase("index.chain_too_wide", count=call_graph.MOST_VISITED))
-            return call_graph.described(edges, reader)
+                raise UserError(phrase("index.chain_too_wide", count=callees.MOST_VISITED))
+            return callees.described(edges, reader)
 
         return self._ask(ask)
 
@@ -200,11 +222,11 @@ class Index:
         found = self._ask(lambda reader: list(map(reader.definition, reader.entries_in(condition, shown))))
         return [one for one in found if method is None or paths.fold(one.target) == paths.fold(method)]
 
-    def references(self, name: str) -> list[Usage]:
-        return self._ask(lambda reader: reader.usages(references.references(reader, name)))
+    def references(self, name: str, *, everywhere: bool = False) -> Usages:
+        return self._usages(lambda reader: references.references(reader, name), everywhere)
 
-    def writers(self, register: str) -> list[Usage]:
-        return self._ask(lambda reader: reader.usages(references.writers(reader, register)))
+    def writers(self, register: str, *, everywhere: bool = False) -> Usages:
+        return self._usages(lambda reader: writers.writers(reader, register), everywhere)
 
     def rights(self, name: str, right: str = "") -> list[Access]:
         return self._ask(lambda reader: access.rights(reader, name, right))

@@ -80,10 +80,6 @@ def object_module(owner: str) -> str:
     return f"{owner}.objectmodule"
 
 
-def record_set_module(owner: str) -> str:
-    return f"{owner}.recordsetmodule"
-
-
 def any_register(name: str) -> str:
     """``Движения.Имя`` does not say which kind of register it means."""
     return f"register.{name}"

@@ -19,7 +19,7 @@ class How(IntEnum):
     STRING = 10
     WRITE = 11
     RECORD_SET = 12
-    """A record set is made in a method that does not write one."""
+    """A record set or a record manager is made."""
     TYPE = 13
     MOVEMENTS = 14
     SOURCE = 15
@@ -30,6 +30,10 @@ class How(IntEnum):
     PROPERTY = 20
     RIGHT = 21
     INTERFACE = 22
+    UNCONFIRMED_CODE = 23
+    """``Документы.Заказ`` in a module that has a variable named ``Документы``. No answer shows it."""
+    UNCONFIRMED_QUERY = 24
+    """``Документ.Заказ`` in a query that has an alias named ``Документ``."""
 
     @property
     def label(self) -> str:
@@ -40,6 +44,5 @@ class Doubt(IntEnum):
     NONE = 0
     PROBABLE = 1
     """Uncertain even if the receiver names a module."""
-    SOME_MODULE = 2
-    """The receiver is a variable whose name says that it holds a module or a manager."""
-    SOME_FORM = 3
+    VARIABLE = 2
+    """Somewhere in the module, the receiver's first word is a variable or a parameter."""

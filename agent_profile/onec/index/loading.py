@@ -162,6 +162,8 @@ class _Batch:
                 return metadata_facts.add_predefined(Facts(), designer.read_predefined(data))
             case Role.INTERFACE:
                 return metadata_facts.interface_facts(data)
+            case Role.SETTINGS:
+                return metadata_facts.settings_facts(data)
             case Role.ROUTE_MAP:
                 return metadata_facts.route_map_facts(data, source.chain)
             case Role.EXCHANGE_CONTENT:

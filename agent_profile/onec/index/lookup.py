@@ -17,6 +17,8 @@ MOST_CHOICES = 8
 LONGEST_NAME = 1000
 
 _IN_FILE = re.compile(r"(.+\.bsl):(?:(\d{1,9})|(\w+))", re.IGNORECASE)
+PLACE = re.compile(r"(.+\.\w{3,6}):(\d{1,9}):(\d{1,9})")
+"""``path:line:column``."""
 _KIND_OF_WORD = keys.KIND_OF_WORD | keys.KIND_OF_TYPE
 
 
@@ -25,6 +27,8 @@ def find(reader: Reader, name: str) -> list[Entry]:
     name = name.encode(errors="replace").decode().strip()
     if len(name) > LONGEST_NAME:
         return []
+    if place := PLACE.fullmatch(name):
+        return _at_place(reader, place)
     if in_file := _IN_FILE.fullmatch(name):
         return _in_file(reader, *in_file.groups())
     holder, words = _parse(name)
@@ -53,17 +57,16 @@ def require(reader: Reader, name: str, *wanted: int) -> list[Entry]:
     raise not_found(reader, name)
 
 
-def standard_attribute(reader: Reader, name: str) -> tuple[str, list[str]] | None:
-    """These have no symbols. Gives the key of the object, and the member's keys in English and in Russian."""
+def standard_attribute(reader: Reader, name: str) -> tuple[str, frozenset[str]] | None:
+    """These have no symbols. Gives the folded English full name, and the attribute's own name in both scripts."""
     if any(entry.kind != Kind.FORM_MEMBER for entry in find(reader, name)):
         return None
     holder, _, last = name.strip().rpartition(".")
     subject = reader.workspace.find(holder) if holder else None
     for field in subject.standard_attributes if subject else ():
-        spellings = [fold(field.english), fold(field.name)]
+        spellings = frozenset([fold(field.english), fold(field.name)])
         if subject and fold(last) in spellings:
-            owner, section = keys.split_full_name(subject.full_name)
-            return owner, [f"{section}.{spelling}".lstrip(".") for spelling in spellings]
+            return fold(f"{subject.full_name}.StandardAttribute.{field.english}"), spellings
     return None
 
 
@@ -112,6 +115,12 @@ def _parse(name: str) -> tuple[str, list[str]]:
     if len(words) > 2 and words[0] in ("метаданные", "metadata"):
         del words[0]
     return " ".join(holder), words
+
+
+def _at_place(reader: Reader, place: re.Match[str]) -> list[Entry]:
+    from agent_profile.onec.index.places import entries_at  # It brings the semantic model, which is slow to import.
+
+    return entries_at(reader, place[1], int(place[2]), int(place[3]))
 
 
 def _in_file(reader: Reader, typed: str, line: str | None, method: str | None) -> list[Entry]:

@@ -123,6 +123,10 @@ def interface_facts(data: bytes) -> Facts:
     return _names_in(xmlfile.parse(data), How.INTERFACE)
 
 
+def settings_facts(data: bytes) -> Facts:
+    return _add_style_items(_names_in(xmlfile.parse(data), How.PROPERTY), data, How.PROPERTY)
+
+
 def route_map_facts(data: bytes, chain: Chain) -> Facts:
     """A business process's points have their handlers in its object module."""
     root = xmlfile.parse(data)
@@ -261,8 +265,9 @@ def _mention(facts: Facts, line: int, number: int, full_name: str, how: How) -> 
 
 
 def _add_text(facts: Facts, text: str, first_line: int, number: int, how: How) -> None:
-    for line, owner, member, _ in mentions_in_text(_COMMENT.sub("", fold(text)), first_line):
-        facts.mentions.append((line, number, digest(owner), digest(member), how))
+    for line, owner, member, way in mentions_in_text(_COMMENT.sub("", fold(text)), first_line):
+        kept = way if way is How.UNCONFIRMED_QUERY else how
+        facts.mentions.append((line, number, digest(owner), digest(member), kept))
 
 
 def _type_text(description: TypeDescription) -> str:

@@ -1,7 +1,7 @@
 """One consistent view of the index, and its rows as answers."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from operator import itemgetter
 from pathlib import Path
@@ -11,7 +11,9 @@ from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
 from agent_profile.onec.index import keys
 from agent_profile.onec.index.answers import Definition, DefinitionKind, Usage
+from agent_profile.onec.index.confirming import Allowance, Confirmations
 from agent_profile.onec.index.facts import Kind
+from agent_profile.onec.index.sightings import Inquiry, Sighting
 from agent_profile.onec.index.store import SYMBOL_BITS
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
@@ -21,6 +23,7 @@ _ENTRIES = (
     "SELECT s.id, s.kind, s.name, s.line, s.last_line, s.place, s.signature, s.summary, s.export, s.directive,"
     " s.intercepts, s.target, s.adopted, s.standing, f.path, f.title, f.module, f.owner, f.container"
 )
+_PART_WORDS = {"Предопределенный": "Predefined", "Элемент": "Item", "Колонка": "Column", "Параметр": "Parameter"}
 _OWN_SYMBOLS = f"s.id BETWEEN f.id << {SYMBOL_BITS} AND ((f.id + 1) << {SYMBOL_BITS}) - 1"
 
 
@@ -62,6 +65,19 @@ class Entry(NamedTuple):
         kind = kinds.find(first)
         return keys.split_full_name(".".join([kind.english if kind else first, *rest]))
 
+    @property
+    def target_name(self) -> str:
+        """The folded English full name, by which the semantic model knows a piece of metadata."""
+        words = self.full_name.split(".")
+        for position in range(0, len(words), 2):
+            kind = kinds.find(words[position])
+            words[position] = kind.english if kind else _PART_WORDS.get(words[position], words[position])
+        return fold(".".join(words))
+
+    @property
+    def is_function(self) -> bool:
+        return not {"функция", "function"}.isdisjoint(fold(self.signature).split()[:2])
+
 
 class Site(NamedTuple):
     """Where a link stands. ``symbol`` is the id of what encloses it."""
@@ -82,7 +98,11 @@ class ContainerRow(NamedTuple):
 
 
 class Reader:
-    def __init__(self, database: sqlite3.Connection, workspace: Workspace) -> None:
+    def __init__(
+        self, database: sqlite3.Connection, workspace: Workspace, confirmations: Confirmations, allowance: Allowance
+    ) -> None:
+        self.allowance = allowance
+        self.confirmations = confirmations
         self.execute = database.execute
         self.database = database
         self._live = workspace
@@ -113,6 +133,31 @@ class Reader:
     def methods_of(self, module: bytes | None, name: str) -> list[Entry]:
         """In the base and in every extension of that module."""
         return self.entries_in("f.module = ? AND s.key = ?", module, keys.digest(fold(name)))
+
+    def methods_at(self, target: str) -> list[Entry]:
+        """Those that a sighting's target means, if it is a method."""
+        path, colon, name = target.rpartition(":")
+        namesakes = self.entries("s.key = ? AND s.kind = ?", keys.digest(name), Kind.METHOD) if colon else []
+        return [entry for entry in namesakes if fold(entry.path) == path]
+
+    def method_at(self, file: int, line: int) -> int:
+        """The id of the method that holds a line, or that of the module's own statements."""
+        query = (
+            f"SELECT s.id FROM files f JOIN symbols s ON {_OWN_SYMBOLS} WHERE f.id = ? AND ? BETWEEN line AND last_line"
+        )
+        return int(max(self.execute(query, (file, line)), default=[file << SYMBOL_BITS])[0])
+
+    def paths(self, files: Iterable[int]) -> dict[int, str]:
+        return dict(self.execute(f"SELECT id, path FROM files WHERE id IN ({listed(files)})"))
+
+    def sightings(self, inquiries: Sequence[Inquiry]) -> list[list[Sighting]]:
+        """What the semantic model sees, for each inquiry."""
+        return self.confirmations.answers(self._live, self._state, inquiries) if inquiries else []
+
+    @cached_property
+    def _state(self) -> object:
+        query = "SELECT count(*), sum(changed % 1000000007), sum(checksum * (id % 997 + 1)) FROM files"
+        return self.execute(query).fetchone()
 
     def text(self, path: str) -> str:
         try:

@@ -24,6 +24,8 @@ class Role(IntEnum):
     TEMPLATE = 6
     INTERFACE = 7
     ROUTE_MAP = 8
+    SETTINGS = 9
+    """Any other file whose values name metadata in full."""
 
 
 _CONTENT = {
@@ -43,8 +45,12 @@ _CONTENT = {
     "homepageworkarea.hpwa": Role.INTERFACE,
     "flowchart.xml": Role.ROUTE_MAP,
     "flowchart.scheme": Role.ROUTE_MAP,
+    "aggregates.xml": Role.SETTINGS,
+    "additionalindexes.xml": Role.SETTINGS,
+    "standaloneconfigurationcontent.xml": Role.SETTINGS,
+    "style.xml": Role.SETTINGS,
 }
-_NO_CONTENT = frozenset({"commonpictures", "xdtopackages", "wsreferences", "styles", "scheduledjobs"})
+_NO_CONTENT = frozenset({"commonpictures", "xdtopackages", "wsreferences", "scheduledjobs"})
 _SCHEMA_MARK = b"DataCompositionSchema"
 
 LARGEST_FILE = 64 * 2**20
@@ -126,7 +132,7 @@ def classify(tree: Tree, path: str) -> Source | None:
         module = next((module for module in owner.modules if module.stem.lower() == name[:-4]), None)
         return Source(Role.MODULE, chain, module) if module else None
     role = Role.DESCRIPTOR if name.endswith(".mdo") else _CONTENT.get(name)
-    return Source(role, chain) if role is not None and (chain or role is Role.INTERFACE) else None
+    return Source(role, chain) if role is not None and (chain or role in (Role.INTERFACE, Role.SETTINGS)) else None
 
 
 class Walk:

@@ -29,8 +29,6 @@ CALL = re.compile(
     rf"(\(\s*+{_LETTER}++(?:(?:\s*+\.\s*+{_LETTER}*+)++|\s++{backwards(vocabulary.NEW)}\b"
     rf"|(?!&|\s++{backwards(vocabulary.DECLARES)}\b)))"
 )
-_HOLDS_MODULE = re.compile("модуль|менеджер|обработчик|module|manager|handler").search
-_HOLDS_FORM = re.compile("форм|владелец|контекст|источник|form|owner|context|source").search
 _NEVER_METHODS = vocabulary.RESERVED | frozenset(KEYWORD_KINDS)
 
 
@@ -43,33 +41,43 @@ def read(spelling: str) -> tuple[str, str | None]:
     return words[-1], None if len(words) > 1 else ""
 
 
-def receiver(qualifier: str) -> tuple[bytes, Doubt]:
+def receiver(qualifier: str) -> bytes:
     if not qualifier:
-        return call_table.BARE, Doubt.NONE
+        return call_table.BARE
     if qualifier in vocabulary.SELF:
-        return call_table.SELF, Doubt.NONE
+        return call_table.SELF
     module = keys.module_named(qualifier) if qualifier != EXPRESSION else None
-    doubt = Doubt.SOME_MODULE if _HOLDS_MODULE(qualifier) else Doubt.SOME_FORM if _HOLDS_FORM(qualifier) else Doubt.NONE
-    return (keys.digest(module) if module else call_table.UNKNOWN), doubt
+    return keys.digest(module) if module else call_table.UNKNOWN
 
 
-class Spellings(dict[str, tuple[bytes, str | None]]):
-    """From a match of ``CALL`` to the packed call, which is empty for what is no call, and its qualifier."""
+def head(qualifier: str) -> str | None:
+    """The word that a variable could hide, if the qualifier may name a module at all."""
+    is_fixed = receiver(qualifier) in (call_table.BARE, call_table.SELF, call_table.UNKNOWN)
+    return None if is_fixed else qualifier.partition(".")[0]
+
+
+Meaning = tuple[bytes, bytes, str | None]
+"""The packed call, the same if its head is a variable, and that head. Both are empty for what is no call."""
+
+
+class Spellings(dict[str, Meaning]):
+    """From a match of ``CALL`` to its meaning."""
 
     def __init__(self) -> None:
-        self._endings: dict[str, tuple[bytes, str]] = {}
+        self._endings: dict[str, Meaning] = {}
 
-    def __missing__(self, spelling: str) -> tuple[bytes, str | None]:
+    def __missing__(self, spelling: str) -> Meaning:
         name, qualifier = read(spelling)
         if qualifier is None or (not qualifier and name in _NEVER_METHODS):
-            meaning: tuple[bytes, str | None] = (b"", None)
+            meaning: Meaning = (b"", b"", None)
         else:
-            ending, qualifier = self._endings.get(qualifier) or self._ending(qualifier)
-            meaning = (keys.digest(name) + ending, qualifier)
+            plain, on_variable, first = self._endings.get(qualifier) or self._ending(qualifier)
+            key = keys.digest(name)
+            meaning = (key + plain, key + on_variable, first)
         self[spelling] = meaning
         return meaning
 
-    def _ending(self, qualifier: str) -> tuple[bytes, str]:
-        module, doubt = receiver(qualifier)
-        self._endings[qualifier] = (module + bytes((How.CALL, doubt)), qualifier)
+    def _ending(self, qualifier: str) -> Meaning:
+        start = receiver(qualifier) + bytes([How.CALL])
+        self._endings[qualifier] = (start + bytes([Doubt.NONE]), start + bytes([Doubt.VARIABLE]), head(qualifier))
         return self._endings[qualifier]

@@ -20,6 +20,8 @@ _NAMES = re.compile(r"\w++(?:\.\w++)*+")
 _IS_QUERY = re.compile(
     r"(?:выбрать|select|соединение|join|из|from|где|where|ссылка|refs)\s|(?:значение|value)\("
 ).search
+_INTRODUCE_TABLE = "из from соединение join значение value ссылка refs тип type как as"
+_BEFORE_TABLE = re.compile(rf"[\s|(]++{backwards(_INTRODUCE_TABLE.split())}\b").match
 
 
 def mentions_in_text(text: str, first_line: int) -> Iterator[tuple[int, str, str, How]]:
@@ -36,4 +38,13 @@ def mentions_in_text(text: str, first_line: int) -> Iterator[tuple[int, str, str
             counted = start
             name, *rest = names[0].split(".")
             member = ".".join(rest[1::2]) if len(rest) > 1 and rest[0] in _PART_KINDS else "".join(rest[:1])
-            yield line, f"{_KINDS[kind[1][::-1]]}.{name}", member, how
+            word = kind[1][::-1]
+            is_doubtful = how is How.QUERY and _may_be_alias(text, word, start - len(word) - 1)
+            yield line, f"{_KINDS[word]}.{name}", member, How.UNCONFIRMED_QUERY if is_doubtful else how
+
+
+def _may_be_alias(text: str, word: str, start: int) -> bool:
+    """Whether ``Документ.Заказ`` may be a field of a table that the query calls ``Документ``."""
+    if _BEFORE_TABLE(text[max(start - 60, 0) : start][::-1]):
+        return False
+    return re.search(rf"(?:как|as)\s++{word}(?![\w.])", text) is not None

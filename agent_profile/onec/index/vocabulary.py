@@ -8,20 +8,17 @@ def _names(text: str) -> frozenset[str]:
 SELF = _names("ЭтотОбъект ЭтаФорма ThisObject ThisForm")
 METADATA = _names("Метаданные Metadata")
 MAIN_ATTRIBUTES = _names("Объект Object Отчет Report Запись Record Список List")
+PARTS_OF_FORM = _names("Элементы Items Команды Commands")
 NEW = _names("Новый New")
 DECLARES = _names("Процедура Procedure Функция Function")
 RESERVED = _names("НСтр NStr ТипЗнч TypeOf Тип Type ЗначениеЗаполнено ValueIsFilled СтрЗаменить StrReplace")
 """No module may define these, and they are a good part of all calls."""
 
 GETS_MODULE = _names("ОбщийМодуль CommonModule")
-GETS_FORM_OBJECT = _names("РеквизитФормыВЗначение FormAttributeToValue")
 GETS_OWN_PART = _names("ПолучитьМакет GetTemplate ПолучитьФорму GetForm")
 MAKES_RECORDS = _names("СоздатьНаборЗаписей CreateRecordSet СоздатьМенеджерЗаписи CreateRecordManager")
-MAKES_OBJECT = _names(
-    """Создать Create СоздатьЭлемент CreateItem СоздатьГруппу CreateFolder СоздатьДокумент CreateDocument СоздатьУзел
-    CreateNode СоздатьЗадачу CreateTask СоздатьБизнесПроцесс CreateBusinessProcess СоздатьСчет CreateAccount
-    СоздатьВидРасчета CreateCalculationType"""
-)
+WRITES = _names("Записать Write")
+WRITES_RECORDS = WRITES | _names("Удалить Delete")
 SETS_CONSTANT = _names("Установить Set СоздатьМенеджерЗначения CreateValueManager")
 
 RUNS_BY_NAME = _names(
@@ -55,9 +52,7 @@ KIND_OF_ARGUMENT = {
 }
 """The kind of object that the first argument names."""
 
-TAKES_NAMES = frozenset(
-    (*CALLBACKS, *HANDLER_ARGUMENT, *KIND_OF_ARGUMENT, *GETS_OWN_PART, *GETS_FORM_OBJECT, *MAKES_RECORDS)
-)
+TAKES_NAMES = frozenset((*CALLBACKS, *HANDLER_ARGUMENT, *KIND_OF_ARGUMENT, *GETS_OWN_PART, *MAKES_RECORDS))
 
 PLATFORM_METHODS = _names(
     """Добавить Add Вставить Insert Удалить Delete Очистить Clear Получить Get Установить Set Найти Find Количество

@@ -1,6 +1,7 @@
 """Requests about forms, as a person or a model words them, carried out in the right container."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cache, partial
 
 from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
@@ -22,6 +23,8 @@ from agent_profile.onec.schema.naming import name_words
 from agent_profile.onec.syntax.xml.tree import Element
 from agent_profile.project.editing.editor import Editor
 from agent_profile.project.editing.metadata_changes import placed
+from agent_profile.project.editing.referrers import modules_reaching
+from agent_profile.project.project import Project
 
 _PART_WORDS = {
     **dict.fromkeys(("элемент", "item"), "Элемент"),
@@ -117,10 +120,11 @@ def change(body: EditableForm, name: str, given: Mapping[str, object], place: Pl
     return move_item(body, element, place) if place else element
 
 
-def remove(body: EditableForm, names: Sequence[str]) -> Sequence[str]:
+def remove(project: Project, body: EditableForm, names: Sequence[str]) -> Sequence[str]:
     """Items go first, so that one request can remove a field and the attribute that it shows."""
     if not names:
         raise UserError(phrase("forms.nothing_given"))
+    others = cache(partial(modules_reaching, project, body.form))  # It waits for the index, which not every part needs.
     for name in sorted(names, key=lambda one: _kind_word(one) == "Реквизит"):
         word, element = next(iter(_parts(body, name).items()), (_kind_word(name), None))
         if word == "Событие":
@@ -130,11 +134,11 @@ def remove(body: EditableForm, names: Sequence[str]) -> Sequence[str]:
         elif element.file is not body.root.file:
             raise UserError(phrase("forms.inherited", name=name))
         elif word == "Элемент":
-            removal.remove_item(body, element)
+            removal.remove_item(body, element, others())
         elif word == "Реквизит":
-            removal.remove_attribute(body, element, path_text(typed_paths.resolve(body, _bare(name))))
+            removal.remove_attribute(body, element, path_text(typed_paths.resolve(body, _bare(name))), others())
         elif word == "Команда":
-            removal.remove_command(body, element)
+            removal.remove_command(body, element, others())
         else:
             remove_with_empty_list(element)
     return names

@@ -1,53 +1,49 @@
-"""What in a project stands in the way of removing or renaming a piece of metadata."""
-
-import os
-from collections.abc import Iterator
-from pathlib import Path
+"""What in a project stands in the way of removing a piece of metadata."""
 
 from agent_profile.core.catalogue import phrase
-from agent_profile.host.paths import fold
-from agent_profile.host.text import read_bytes
+from agent_profile.onec.editing.forms.code_uses import OtherModules
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.removal import Referrers
-from agent_profile.onec.metadata.containers import Container
-from agent_profile.onec.metadata.discovery import ROOT_ENTRIES
+from agent_profile.onec.index.answers import Usage
 from agent_profile.project import indexing
 from agent_profile.project.editing.editor import Editor
+from agent_profile.project.project import Project
 
 _DOUBTS_SHOWN = 10
 
 
 def referrers(editor: Editor, item: Item, predefined: str = "") -> Referrers:
-    """The index knows code and queries. XML is searched in full: any property of a form may hold a reference.
+    """The uses that the semantic model confirms, in every file that holds the name.
 
     With ``predefined``, the question is about the item's predefined value of that name.
     """
-    root, workspace = editor.project.root, editor.workspace
+    root, workspace, index = editor.project.root, editor.workspace, indexing.fresh(editor.project)
     home = next(one for one in workspace.containers if one.descriptor == item.dump.root.path)
+    # Nobody knows what a broken file names, so the removal must meet it and refuse.
+    broken = [root / problem.path for problem in index.problems() if problem.reason]
     if item.adopted:
         # The original stays, so code is unharmed; only this extension's XML needs the adopted copy.
-        return Referrers(list(_files_naming(home, item)), (), root, workspace)
-    dependents = [one for one in workspace.containers if home.kind == "main" and workspace.base_of(one) == home]
-    files = {path for container in {home, *dependents} for path in _files_naming(container, item)}
+        files = [path for path in (*index.files_naming(item.name), *broken) if path.is_relative_to(home.path)]
+        return Referrers(files, (), root, workspace)
     merged = workspace.scope(home).find(item.full_name)
     certain = [(layer.path, layer.line) for layer in merged.adoptions] if merged and not predefined else []
-    usages = indexing.fresh(editor.project).references(f"{item.full_name}.{predefined}".rstrip("."))
-    in_code = [one for one in usages if one.path.lower().endswith(".bsl") or one.how == "query"]
-    certain += [(root / one.path, one.line) for one in in_code if not one.probable]
-    if doubts := [f"{one.path}:{one.line}" for one in in_code if one.probable]:
+    usages = index.references(f"{item.full_name}.{predefined}".rstrip("."), everywhere=True)
+    in_code = [usage for usage in usages if usage.path.lower().endswith(".bsl") or usage.how == "query"]
+    obstacles = [usage for usage in in_code if not usage.probable and not _may_go_with_it(usage, item)]
+    certain += [(root / usage.path, usage.line) for usage in obstacles]
+    if doubts := [f"{usage.path}:{usage.line}" for usage in in_code if usage.probable or _may_go_with_it(usage, item)]:
         editor.draft.notes.append(phrase("editing.probable_uses", places=", ".join(doubts[:_DOUBTS_SHOWN])))
-    files.update(root / one.path for one in usages)
-    return Referrers(files, certain, root, workspace)
+    return Referrers([*(root / usage.path for usage in usages), *broken], certain, root, workspace)
 
 
-def _files_naming(container: Container, item: Item) -> Iterator[Path]:
-    names = {item.name.encode(), item.top.name.encode()}
-    for folder, subfolders, files in os.walk(container.path):
-        if folder == str(container.path) and not container.is_external:
-            subfolders[:] = [name for name in subfolders if fold(name) in ROOT_ENTRIES]
-            files[:] = [name for name in files if fold(name) in ROOT_ENTRIES]
-        # The bodies of templates are most of a dump's bytes, and the index reads the schemas among them.
-        for path in (Path(folder, name) for name in files if name.endswith(".xml") and name != "Template.xml"):
-            if all(name in data for data in [read_bytes(path)] for name in names):
-                yield path
-    yield container.descriptor
+def _may_go_with_it(usage: Usage, item: Item) -> bool:
+    """A condition in a role may be that of the object's own rights, which are removed with it."""
+    return item.parent is None and usage.path.lower().endswith("/rights.xml")
+
+
+def modules_reaching(project: Project, form: Item) -> OtherModules:
+    """Those that may know the type of a form: its twins in extensions, and whatever names it."""
+    merged = project.workspace.find(form.full_name)
+    twins = [path for layer in merged.layers if (path := layer.module_path())] if merged else []
+    naming = indexing.fresh(project).modules_naming(f"{form.top.name} {form.name}")
+    return OtherModules(project.workspace, [*twins, *naming])

@@ -103,4 +103,6 @@ async def remove(
     """Remove parts of a form; refused while code or items use them. A whole form goes with metadata_remove."""
     from agent_profile.project.editing import form_changes
 
-    return await edit_form(context, form, extension, lambda body: form_changes.remove(body, parts), risky=True)
+    return await edit_form(
+        context, form, extension, lambda body: form_changes.remove(context.project, body, parts), risky=True
+    )

@@ -7,16 +7,32 @@ from typing import TYPE_CHECKING, Annotated
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import READS
 from agent_profile.core.errors import UserError
-from agent_profile.onec.index.answers import Definition, Match
+from agent_profile.onec.index.answers import Definition, Match, Meaning
 from agent_profile.tools.capability import Result, capability
 from agent_profile.tools.context import Context
-from agent_profile.tools.index.asking import Limit, asking, definition_lines, listing, most, progress_of, usage_listing
+from agent_profile.tools.index.asking import (
+    Everywhere,
+    Limit,
+    asking,
+    definition_lines,
+    listing,
+    most,
+    progress_of,
+    usage_listing,
+)
 
 if TYPE_CHECKING:
     from agent_profile.onec.index.index import Index
 
 _RANKED = 10
 _PROBLEMS_SHOWN = 20
+_UNLISTED_KINDS = {
+    "variable": phrase("index.kind_variable"),
+    "parameter": phrase("index.kind_parameter"),
+    "local-name": phrase("index.kind_local_name"),
+    "platform": phrase("index.kind_platform"),
+    "unknown": phrase("index.kind_unknown"),
+}
 
 
 @capability(command="index", title=phrase("index.index_title"), effects=READS)
@@ -37,7 +53,7 @@ def build(context: Context, *, rebuild: Annotated[bool, phrase("index.help_rebui
 
 
 @capability(command="find", title=phrase("index.find_title"), effects=READS)
-def find(context: Context, name: Annotated[str, phrase("index.help_name")], *, limit: Limit = None) -> Result:
+def find(context: Context, name: Annotated[str, phrase("index.help_place")], *, limit: Limit = None) -> Result:
     with asking(context) as index:
         if not (found := index.definitions(name)):
             raise index.not_found(name)
@@ -59,22 +75,35 @@ def search(
 
 
 @capability(command="callers", title=phrase("index.callers_title"), effects=READS)
-def callers(context: Context, method: Annotated[str, phrase("index.help_method")], *, limit: Limit = None) -> Result:
+def callers(
+    context: Context,
+    method: Annotated[str, phrase("index.help_method")],
+    *,
+    everywhere: Everywhere = False,
+    limit: Limit = None,
+) -> Result:
     with asking(context) as index:
         heading = "\n".join(_interceptor_lines(context, index, index.definitions(method)))
-        return usage_listing(context, index.callers(method), limit, "index.no_callers", heading)
+        return usage_listing(context, index.callers(method, everywhere=everywhere), limit, "index.no_callers", heading)
 
 
 @capability(command="refs", title=phrase("index.refs_title"), effects=READS)
-def refs(context: Context, name: Annotated[str, phrase("index.help_object")], *, limit: Limit = None) -> Result:
+def refs(
+    context: Context,
+    name: Annotated[str, phrase("index.help_object")],
+    *,
+    everywhere: Everywhere = False,
+    limit: Limit = None,
+) -> Result:
     with asking(context) as index:
-        return usage_listing(context, index.references(name), limit, "index.no_refs")
+        return usage_listing(context, index.references(name, everywhere=everywhere), limit, "index.no_refs")
 
 
 @capability(tool="code_search", effects=READS)
 def code_search(context: Context, query: str, *, literal: bool = False, limit: int | None = None) -> Result:
-    """Search the 1C index; use before grep. A name (Модуль.Метод, Справочник.Товары) gives its definition;
-    plain Russian words rank methods and objects, so look here before writing a helper. literal: exact text in code."""
+    """Search the 1C index; use before grep. A name (Модуль.Метод, Справочник.Товары) gives its definition,
+    path:line:column its type; plain Russian words rank methods and objects, so look here before writing a helper.
+    literal: exact text in code."""
     with asking(context) as index:
         if literal:
             return _literal(context, index, query, limit)
@@ -88,17 +117,33 @@ def code_search(context: Context, query: str, *, literal: bool = False, limit: i
 
 
 @capability(tool="usages", effects=READS)
-def usages(context: Context, name: str, *, limit: int | None = None) -> Result:
+def usages(context: Context, name: str, *, everywhere: bool = False, limit: int | None = None) -> Result:
     """Callers of a method (events and calls by name too), or uses of an object or attribute in code, queries,
     forms and roles. Use instead of grep."""
     with asking(context) as index:
         heading = "\n".join(_interceptor_lines(context, index, index.definitions(name)))
-        return usage_listing(context, index.references(name), limit, "index.no_refs", heading)
+        return usage_listing(context, index.references(name, everywhere=everywhere), limit, "index.no_refs", heading)
 
 
 def _definitions(context: Context, index: "Index", found: list[Definition], limit: int | None) -> Result:
-    result = listing(context, found, limit, definition_lines, "index.nothing")
+    def lines(shown: Sequence[Definition]) -> list[str]:
+        meanings = [meaning for meaning in shown if isinstance(meaning, Meaning)]
+        return [line for meaning in meanings for line in _meaning_lines(context, meaning)] or definition_lines(shown)
+
+    result = listing(context, found, limit, lines, "index.nothing")
     return replace(result, text="\n".join([result.text, *_interceptor_lines(context, index, found)]))
+
+
+def _meaning_lines(context: Context, meaning: Meaning) -> list[str]:
+    head, *rest = definition_lines([meaning])
+    marks = [_UNLISTED_KINDS[meaning.kind]] if meaning.kind in _UNLISTED_KINDS else []
+    if meaning.probable:
+        marks.append(phrase("index.probable"))
+    if meaning.type:
+        rest.append(f"  {context.t('index.type_there', type=meaning.type)}")
+    elif meaning.kind in ("variable", "parameter", "local-name"):
+        rest.append(f"  {context.t('index.type_unknown')}")
+    return [head + "".join(f" [{context.say(mark)}]" for mark in marks), *rest]
 
 
 def _interceptor_lines(context: Context, index: "Index", found: list[Definition]) -> list[str]:

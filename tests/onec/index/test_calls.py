@@ -7,13 +7,22 @@ from hypothesis import strategies as st
 from agent_profile.core.errors import UserError
 from agent_profile.onec.index.module_facts import module_facts
 from agent_profile.onec.index.spellings import Spellings
-from tests.support.indexed import DOCUMENT, FORM, MANAGER, brief, common, indexed, replace
+from tests.support.indexed import DOCUMENT, FORM, MANAGER, brief, common, indexed, register, replace
 
 TARGET = {common("Цель"): "Функция Считай(А = 0) Экспорт\nКонецФункции\nФункция Найти() Экспорт\nКонецФункции"}
 
 
+@pytest.fixture
+def demo(demo):
+    for name in ("Цель", "Источник"):
+        register(demo, name)
+    return demo
+
+
 def callers_from(demo, body, method="Цель.Считай", path=None, files=TARGET):
-    index = indexed(demo, {**files, path or common("Источник"): f"Процедура Вызов(П)\n{body}\nКонецПроцедуры"})
+    index = indexed(
+        demo, {**files, path or common("Источник"): f"Процедура Вызов(П, Менеджер, Форма)\n{body}\nКонецПроцедуры"}
+    )
     return [found.removeprefix("Вызов:") for found in brief(index.callers(method))]
 
 
@@ -34,7 +43,7 @@ CALLS = {
     'Обработчик.Процедура = "Цель.Считай";': "by-name",
     'Выполнить("Цель.Считай(П)");': "call",
     'Имя = "Цель.Считай";': "by-name?",
-    "КакойТоМодуль.Считай();": "call?",
+    "П.Считай();": "call?",
     "П.Источники[0].Считай();": "call?",
 }
 NO_CALLS = [
@@ -69,12 +78,58 @@ def test_a_variable_that_holds_either_of_two_modules_is_probable(demo):
 
 def test_a_variable_is_bound_only_inside_its_method(demo):
     body = 'М = ОбщийМодуль("Цель");\nКонецПроцедуры\nПроцедура Другая(М)\nМ.Считай();'
-    assert callers_from(demo, body) == []
+    assert callers_from(demo, body) == ["Другая:5 call?"]
+
+
+def test_a_variable_that_holds_another_module_or_an_absent_one_is_no_caller(demo):
+    files = {**TARGET, common("УчетТоваров"): "Функция Считай() Экспорт\nКонецФункции"}
+    body = 'М = ОбщийМодуль("УчетТоваров"); М.Считай();\nМ = ОбщийМодуль("Нет"); М.Считай();\nМ = Цель; М.Считай();'
+    assert callers_from(demo, body, files=files) == ["4 call"]
+
+
+@pytest.mark.parametrize(
+    "hiding",
+    [
+        "КонецПроцедуры Процедура Тень(Знач Цель)",
+        "КонецПроцедуры Процедура Тень() Перем А, Цель;",
+        "Для Каждого Цель Из П Цикл КонецЦикла;",
+        "Цель = Новый Массив;",
+    ],
+)
+def test_a_variable_named_like_the_module_hides_it(demo, hiding):
+    assert callers_from(demo, f"Цель.Считай();\n{hiding}\nЦель.Считай();") == ["2 call"]
+
+
+def test_an_attribute_named_like_the_module_hides_it(demo):
+    register(demo, "Склад")
+    files = {
+        common("Склад"): "Функция Пустая() Экспорт\nКонецФункции",
+        MANAGER: "Процедура М() Склад.Пустая(); КонецПроцедуры",
+    }
+    assert callers_from(demo, "Склад.Пустая();", "Склад.Пустая", DOCUMENT, files) == ["М:1 call"]
+
+
+def test_a_call_is_followed_through_a_result_and_a_chain(demo):
+    files = {
+        "src/cf/Catalogs/Склады/Ext/ObjectModule.bsl": "Процедура Закрыть() Экспорт\nКонецПроцедуры",
+        common(
+            "Цель"
+        ): "Функция Новый_() Экспорт\nВозврат Документы.РеализацияТоваров.СоздатьДокумент();\nКонецФункции",
+    }
+    body = "Цель.Новый_().Склад.ПолучитьОбъект().Закрыть();\nП.Закрыть();\nЧтение = Новый ЧтениеXML; Чтение.Закрыть();"
+    assert callers_from(demo, body, "Справочник.Склады.Закрыть", files=files) == ["2 call"]
+    called = [(one.target, one.line, one.probable) for one in indexed(demo).callees("Источник.Вызов")]
+    assert called == [("Цель.Новый_", 2, False), ("Справочник.Склады.МодульОбъекта.Закрыть", 2, False)]
+
+
+def test_the_name_of_a_callback_may_come_through_a_variable(demo):
+    body = 'Имя = "Вызов";\nО = Новый ОписаниеОповещения(Имя, ЭтотОбъект);\nСообщить("Вызов");'
+    assert callers_from(demo, body, f"{FORM}:Вызов", FORM) == ["2 callback"]
 
 
 def test_a_platform_method_on_a_value_is_not_taken_for_its_namesake(demo):
     body = "МенеджерЗаписи.Найти();\nЦель.Найти();\nКонецПроцедуры\nПроцедура Тень(Знач Цель)\nЦель.Найти();"
-    assert callers_from(demo, body, "Цель.Найти") == ["3 call", "Тень:6 call?"]
+    assert callers_from(demo, body, "Цель.Найти") == ["3 call"]
 
 
 def test_manager_methods_in_both_scripts_and_through_a_variable(demo):
@@ -98,9 +153,11 @@ def test_object_methods_through_a_made_object_and_a_form(demo):
     assert found == ["3 call", "Пересчитай:2 call", "Ф:3 call", "4 call?"]
 
 
-def test_a_form_method_is_guessed_only_on_what_is_named_like_a_form(demo):
+def test_a_form_method_is_probable_only_on_a_value_of_unknown_type(demo):
     files = {FORM: "Процедура Освежи() Экспорт\nКонецПроцедуры"}
-    assert callers_from(demo, "П.Освежи();\nП.ВладелецФормы.Освежи();", "Освежи", files=files) == ["3 call?"]
+    assert callers_from(demo, "С = Новый Структура; С.Освежи();\nП.ВладелецФормы.Освежи();", "Освежи", files=files) == [
+        "3 call?"
+    ]
 
 
 def test_handlers_that_a_form_attaches_by_name(demo):
@@ -124,7 +181,7 @@ def test_a_handler_that_other_code_attaches_to_a_form_is_probable(demo):
 
 def test_the_print_engine_probably_calls_a_manager(demo):
     files = {MANAGER: "Процедура Печать() Экспорт\nКонецПроцедуры"}
-    body = "МенеджерПечати.Печать(П);\nТаблица.Печать();"
+    body = "Менеджер.Печать(П);\nТаблица = Новый ТабличныйДокумент; Таблица.Печать();"
     assert callers_from(demo, body, "Справочники.Товары.Печать", files=files) == ["2 call?"]
 
 

@@ -1,30 +1,30 @@
 """Taking things out of a form without leaving a reference to them."""
 
 import re
+from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
-from agent_profile.host.paths import fold
-from agent_profile.onec.editing import modules
+from agent_profile.host.paths import fold, relative
 from agent_profile.onec.editing.forms import handlers, pictures
 from agent_profile.onec.editing.forms.body import EditableForm, is_item
+from agent_profile.onec.editing.forms.code_uses import OtherModules, code_uses
 from agent_profile.onec.editing.forms.elements import detach, is_companion, remove_with_empty_list
 from agent_profile.onec.schema.forms.data import ATTRIBUTE_SLOTS, ITEM_SLOTS
-from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
 from agent_profile.onec.syntax.xml.tree import Element
 
 _ITEM_SLOTS = (*ITEM_SLOTS, "Item", "field")
 _PATH_SLOTS = (*ATTRIBUTE_SLOTS, "DataPath", "Field", "left", "right")
-_THIS_FORM = ("этотобъект", "этаформа", "thisobject", "thisform")
 
 
-def remove_item(body: EditableForm, item: Element) -> None:
+def remove_item(body: EditableForm, item: Element, others: OtherModules | None = None) -> None:
     """With all that it holds. Handlers that are still empty go too."""
     _require_own(body, item)
     if is_companion(item):
         raise UserError(phrase("forms.companion", name=item.get("name")))
     names = {fold(part.get("name")) for part in item.walk() if is_item(part)}
     methods = [part.text for part in item.walk() if part.local == "Event"]
+    in_code = code_uses(body, "Item", names, others)
     pictures.drop_files(body, item)
     detach(body, item)
     _drop_stubs(body, methods)
@@ -37,29 +37,30 @@ def remove_item(body: EditableForm, item: Element) -> None:
         return fold(found[1] if found else element.text if is_slot else "") in names
 
     users = [element for element in _live(body) if element.local != "content" and names_it(element)]
-    _refuse(item, users, _code_lines(body, names, ("элементы", "items")))
+    _refuse(body, item, users, in_code)
 
 
-def remove_attribute(body: EditableForm, attribute: Element, path: str) -> None:
+def remove_attribute(body: EditableForm, attribute: Element, path: str, others: OtherModules | None = None) -> None:
     """An attribute, or a column at ``path``. Items that show it have to go first."""
     _require_own(body, attribute)
+    in_code = code_uses(body, "Attribute", [path], others)
     remove_with_empty_list(attribute)
     leads_through = re.compile(rf"~?{re.escape(path)}(?:\.|\Z)", re.IGNORECASE)
     users = [one for one in _live(body) if one.local.endswith(_PATH_SLOTS) and leads_through.match(one.text)]
-    is_column = attribute.local == "Column"
-    _refuse(attribute, users, [] if is_column else _code_lines(body, {fold(path)}, ("", *_THIS_FORM)))
+    _refuse(body, attribute, users, in_code)
 
 
-def remove_command(body: EditableForm, command: Element) -> None:
+def remove_command(body: EditableForm, command: Element, others: OtherModules | None = None) -> None:
     """With its buttons."""
     _require_own(body, command)
     written = fold(f"Form.Command.{command.get('name')}")
     for button in [item for item in body.items.values() if fold(item.value("CommandName")) == written]:
-        remove_item(body, button)
+        remove_item(body, button, others)
+    in_code = code_uses(body, "Command", [command.get("name")], others)
     remove_with_empty_list(command)
     _drop_stubs(body, [action.text for action in command.find_all("Action")])
     placed = [one for one in _live(body) if one.local == "Command" and fold(one.text) == written]
-    _refuse(command, placed, _code_lines(body, {fold(command.get("name"))}, ("команды", "commands")))
+    _refuse(body, command, placed, in_code)
 
 
 def remove_handler(body: EditableForm, owner: Element, event_name: str) -> None:
@@ -84,25 +85,13 @@ def _live(body: EditableForm) -> list[Element]:
     return [element for part in body.root.children if part is not body.snapshot for element in part.walk()]
 
 
-def _code_lines(body: EditableForm, names: set[str], holders: tuple[str, ...]) -> list[int]:
-    """Where the module names one of them after one of ``holders`` and a dot; "" stands for no dot at all."""
-    text = modules.module_text(body.dump, body.form.module_path())
-    tokens, lines = tokenize(text), Lines(text)
-    return [
-        lines.line(tokens.starts[index])
-        for index, word in enumerate(tokens.texts)
-        if tokens.kinds[index] == "name"
-        and fold(word) in names
-        and (fold(tokens.texts[index - 2]) if tokens.kinds[index - 1] == "." else "") in holders
-    ]
-
-
-def _refuse(element: Element, users: list[Element], lines: list[int]) -> None:
+def _refuse(body: EditableForm, element: Element, users: list[Element], in_code: list[tuple[Path, int]]) -> None:
     def owner_name(user: Element | None) -> str:
         return "Form.xml" if user is None else user.get("name") or owner_name(user.parent)
 
     places = [*dict.fromkeys(f"{owner_name(user)} ({user.local})" for user in users)]
-    places += [f"Module.bsl:{line}" for line in dict.fromkeys(lines)]
+    for path, line in in_code:
+        places.append(f"{path.name if path == body.form.module_path() else relative(path, body.dump.folder)}:{line}")
     if places:
         raise UserError(
             phrase("editing.still_used", name=element.get("name"), count=len(places), places="\n".join(places[:15]))

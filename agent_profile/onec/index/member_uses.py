@@ -1,0 +1,96 @@
+"""The uses of an attribute or another part of an object. They depend on types, so the model finds them when asked."""
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from agent_profile.onec.index import keys, lexicons
+from agent_profile.onec.index.facts import Kind
+from agent_profile.onec.index.links import How
+from agent_profile.onec.index.neighbours import Neighbours
+from agent_profile.onec.index.reader import Reader, Site, listed
+from agent_profile.onec.index.sightings import Inquiry, Sighting, Spot
+from agent_profile.onec.index.sources import Role
+from agent_profile.onec.index.store import SYMBOL_BITS
+
+_HOW_OF_SPOT = {Spot.CODE: How.CODE, Spot.CALL: How.CODE, Spot.STRING: How.STRING, Spot.QUERY: How.QUERY}
+_HOW_OF_VALUE = {Role.FORM: How.FORM, Role.RIGHTS: How.RIGHT, Role.INTERFACE: How.INTERFACE}
+
+
+@dataclass(frozen=True)
+class Sought:
+    """A piece of metadata. All its names are folded."""
+
+    owner: str
+    """The key of its top-level object."""
+    target: str
+    """Its full English name."""
+    names: frozenset[str]
+    """A standard attribute has two."""
+    is_field: bool = False
+    """Whether a member of that name on a value of unknown type may be it."""
+
+
+def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list[Site]:
+    """``scanned`` are the places that name it in full. They stand, and the model reads the rest."""
+    neighbours = Neighbours(reader, sought.owner)
+    holding = {
+        file for name in sought.names for file in lexicons.candidates(reader.database, reader.root, name, list(Role))
+    }
+    files = reader.allowance.grant(neighbours.among(holding), holding)
+    rows = reader.execute(f"SELECT id, path, role FROM files WHERE id IN ({listed(files)})").fetchall()
+    settled: dict[int, set[int]] = {}
+    for site in scanned:
+        settled.setdefault(site.file, set()).add(site.line)
+    is_constant = sought.owner.startswith("constant.")
+    inquiries = [
+        Inquiry(
+            path,
+            sought.names,
+            settled=frozenset(settled.get(file, ())),
+            bare=file in neighbours.own and not is_constant,
+            has_endings="register." in sought.owner,
+        )
+        for file, path, _ in rows
+    ]
+    is_unique = sought.is_field and _is_unique(reader, sought)
+    found = []
+    for (file, _, role), sightings in zip(rows, reader.sightings(inquiries), strict=True):
+        for site, is_open in _sites(reader, file, Role(role), sightings, sought):
+            if not is_open or is_unique or neighbours.is_near(file, site.symbol - (file << SYMBOL_BITS)):
+                found.append(site)
+    # In XML the scanner gives the line of an item, and the model that of its property: one place is enough.
+    in_xml = {file for file, _, role in rows if role != Role.MODULE}
+    known = {(site.symbol, site.how) for site in scanned if site.file in in_xml and site.how != How.QUERY.label}
+    return [*scanned, *(site for site in found if (site.symbol, site.how) not in known or _is_outside(site))]
+
+
+def _is_outside(site: Site) -> bool:
+    return site.symbol == site.file << SYMBOL_BITS
+
+
+def _sites(
+    reader: Reader, file: int, role: Role, sightings: list[Sighting], sought: Sought
+) -> Iterator[tuple[Site, bool]]:
+    """Each with whether only the name speaks for it."""
+    ours = [
+        sighting
+        for sighting in sightings
+        if sighting.target == sought.target or (sighting.is_open and sought.is_field and sighting.spot is not Spot.CALL)
+    ]
+    symbols = sorted(reader.entries_in("f.id = ?", file), key=lambda entry: entry.line) if ours else []
+    for sighting in ours:
+        before = bisect_right(symbols, sighting.line, key=lambda entry: entry.line)
+        is_inside = before > 0 and (role is not Role.MODULE or sighting.line <= symbols[before - 1].last_line)
+        symbol = symbols[before - 1].id if is_inside else file << SYMBOL_BITS
+        how = _HOW_OF_SPOT.get(sighting.spot) or _HOW_OF_VALUE.get(role, How.PROPERTY)
+        yield Site(symbol, sighting.line, how.label, sighting.is_open or not sighting.is_certain), sighting.is_open
+
+
+def _is_unique(reader: Reader, sought: Sought) -> bool:
+    """Whether no other object is, or has a part, of that name. Every object has the standard attributes."""
+    if len(sought.names) > 1:
+        return False
+    (name,) = sought.names
+    namesakes = reader.entries("s.key = ? AND s.kind IN (?, ?)", keys.digest(name), Kind.OBJECT, Kind.MEMBER)
+    return all(other.owner == keys.digest(sought.owner) for other in namesakes)
