@@ -76,6 +76,7 @@ def test_each_kind_with_its_line():
         ("server", "#Область ПрограммныйИнтерфейс\nФункция Ф(П) Экспорт\nВозврат 1;\nКонецФункции\n#КонецОбласти"),
         ("server", "#Region Public\nFunction F(P) Export\nReturn 1;\nEndFunction\n#EndRegion"),
         ("server", "// pi-1c: ignore unused\n" + EXPORT),
+        ("server", "Процедура Записаться(Строка) Экспорт Строка.Обработчик = ТорговляСобытия; КонецПроцедуры"),
         ("loose", EXPORT),
     ],
 )

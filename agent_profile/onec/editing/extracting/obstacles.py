@@ -82,13 +82,12 @@ def _require_own_errors(selection: Selection, stretch: Stretch, whole: list[tree
 
 def _keeps_mode(stretch: Stretch, mode: str) -> bool:
     """Whether each path switches the mode off as often as on, or leaves the method, which does that anyway."""
-    control = stretch.flow.control
     seen = {(stretch.entry, 0)}
     waiting = list(seen)
     while waiting:
         point, depth = waiting.pop()
         if point not in stretch.points:
-            if depth and point not in (control.end, control.failure):
+            if depth and not _only_ends_method(stretch, point):
                 return False
             continue
         change = _switched(point, mode)
@@ -100,6 +99,17 @@ def _keeps_mode(stretch: Stretch, mode: str) -> bool:
         waiting += onward - seen
         seen |= onward
     return True
+
+
+def _only_ends_method(stretch: Stretch, point: FlowPoint) -> bool:
+    if isinstance(point.statement, tree.Return):
+        value = point.statement.value
+        return (
+            not value
+            or isinstance(value, tree.Literal)
+            or (isinstance(value, tree.Name) and stretch.flow.is_local(value))
+        )
+    return point in (stretch.flow.control.end, stretch.flow.control.failure)
 
 
 def _switched(point: FlowPoint, mode: str) -> int | None:

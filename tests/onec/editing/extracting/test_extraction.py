@@ -176,6 +176,11 @@ def test_a_refusal_says_why_and_what_would_do(body, reason, would_do):
     assert refusal(method(body)) == (reason, would_do)
 
 
+def test_a_mode_may_stay_on_if_the_method_then_only_returns():
+    assert extraction(method(f"»{ON}\n»А = 1;\nВозврат А;", "Функция Пример()")).signature == "Функция Часть()"
+    assert refusal(method(f"»{ON}\nВозврат Х.Код;", "Функция Пример(Х)")) == ("mode", (2, 3))
+
+
 def test_an_asynchronous_method_cannot_give_two_results():
     code = method("»А = Ждать Х;\n»Б = 2;\nСообщить(А + Б);", "Асинх Процедура Пример(Х)")
     assert refusal(code, "both") == ("async_outputs", (2, 4))
