@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import TypeVar
+from typing import Annotated, TypeVar, get_origin
 
 from agent_profile.onec.api.model import Signature, Types
 from agent_profile.onec.runtime.conversion import to_boolean, to_date, to_number, to_string
@@ -14,6 +14,8 @@ from agent_profile.onec.runtime.values import SKIPPED, Reference, Value, type_na
 Implementation = Callable[..., Value]
 Converter = Callable[[Value], Value]
 T = TypeVar("T")
+Exact = Annotated[T, "exact"]
+"""For a parameter of a primitive type to which the platform converts nothing."""
 
 _CONVERTERS: dict[Types, Converter] = {
     ("Строка",): to_string,
@@ -30,9 +32,9 @@ def expect(value: Value, kind: type[T], position: int) -> T:
     return value
 
 
-def converter_for(types: Types) -> Converter | None:
+def converter_for(types: Types, *, is_exact: bool = False) -> Converter | None:
     """A single primitive type converts what it is given; other types must match."""
-    if not types or types in _CONVERTERS:
+    if not types or (types in _CONVERTERS and not is_exact):
         return _CONVERTERS.get(types)
     families = {name.partition(".")[0] for name in types}
 
@@ -110,7 +112,8 @@ class NativeMethod:
             types = described[min(index, len(described) - 1)].types if described else ()
             is_output = own.annotation in (Reference, Reference | None)
             default = SKIPPED if own.default is own.empty else own.default
-            plan.append((None if is_output else converter_for(types), default, is_output))
+            convert = converter_for(types, is_exact=get_origin(own.annotation) is Annotated)
+            plan.append((None if is_output else convert, default, is_output))
         return plan
 
     @cached_property

@@ -15,7 +15,16 @@ from agent_profile.onec.runtime.values import ObjectValue, Value
 HOLDER_PREFIX = "Перечисление"
 _CHARACTERS = {"ВК": "\r", "ВТаб": "\v", "НПП": "\u00a0", "ПС": "\n", "ПФ": "\f", "Таб": "\t"}
 _WORD_START = re.compile(r"(?<=[а-яё])(?:[А-ЯЁ]|(?=[A-Z]))")
-_PRESENTED_IN_WORDS = frozenset({"ТипЗначенияJSON", "ТипУзлаXML", "ДопустимаяДлина", "ДопустимыйЗнак"})
+_KNOWN_PRESENTATIONS: dict[str, dict[str, str]] = {
+    "ВариантЗаписиДатыJSON": {},
+    "КодировкаТекста": {},
+    "ПереносСтрокJSON": {"Авто": "Автоматически"},
+    "ПорядокБайтов": {"LittleEndian": "Little-endian", "BigEndian": "Big-endian"},
+    "ТипЗначенияJSON": {"Null": "Значение Null", "ИмяСвойства": "Имя свойства ", "КонецМассива": "Конец массива "},
+    "ТипУзлаXML": {},
+    "ФорматДатыJSON": {},
+}
+"""Enumerations whose presentations were seen on the platform, with those that are not just the name in words."""
 
 
 class EnumValue(ObjectValue):
@@ -31,9 +40,9 @@ class EnumValue(ObjectValue):
         return self.enumeration
 
     def presentation(self) -> str:
-        if self.enumeration not in _PRESENTED_IN_WORDS:
+        if self.enumeration not in _KNOWN_PRESENTATIONS:
             current_session().assume(f"values of {self.enumeration} are presented by their names")
-        return in_words(self.name)
+        return _KNOWN_PRESENTATIONS.get(self.enumeration, {}).get(self.name) or in_words(self.name)
 
     def is_filled(self) -> bool:
         return True
@@ -50,6 +59,13 @@ def in_words(name: str) -> str:
 @cache
 def enum_value(enumeration: str, name: str) -> EnumValue:
     return EnumValue(enumeration, name)
+
+
+def enum_name(value: Value, enumeration: str, position: int | None = None) -> str:
+    """The name of an argument that must be a value of this enumeration."""
+    if not isinstance(value, EnumValue) or value.enumeration != enumeration:
+        raise errors.type_mismatch(position)
+    return value.name
 
 
 class Enumeration(PlatformObject):

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+RUNTIME_CATEGORY = "ОшибкаВоВремяВыполненияВстроенногоЯзыка"
+
 
 @dataclass(frozen=True, slots=True)
 class Place:
@@ -35,7 +37,7 @@ class BslError(Stop):
     def __init__(self, text: str, cause: "BslError | None" = None) -> None:
         super().__init__(text)
         self.cause = cause
-        self.category = "ОшибкаВоВремяВыполненияВстроенногоЯзыка"
+        self.category = RUNTIME_CATEGORY
         self.code = ""
         self.details: object = ""
 

@@ -56,6 +56,31 @@ def constructor(code: Declared) -> Declared:
     return _role("constructor", "")(code)
 
 
+class _Stored:
+    """Gives the default until the instance has a value of its own, and declares the getter and the setter."""
+
+    def __init__(self, name: str, default: Value) -> None:
+        self.name = name
+        self._default = default
+
+    def __set_name__(self, owner: type, attribute: str) -> None:
+        self._attribute = attribute
+
+    def __get__(self, instance: object, owner: type) -> Value:
+        return self._default
+
+    def read(self, instance: object) -> Value:
+        return vars(instance).get(self._attribute, self._default)
+
+    def write(self, instance: object, value: Value) -> None:
+        vars(instance)[self._attribute] = value
+
+
+def stored(name: str, default: Value) -> Value:
+    """A property that is just an attribute: ``text = stored("Текст", "")``. The table says if it is read-only."""
+    return _Stored(name, default)
+
+
 class Members:
     """The tables of one type, by every folded spelling. They are built at first use."""
 
@@ -71,13 +96,16 @@ class Members:
     def declared(self, role: str) -> dict[str, Implementation]:
         """By the Russian name. A subclass overrides a member just by overriding its function."""
         attributes: dict[str, str] = {}
+        plain: dict[str, Implementation] = {}
         functions: dict[str, Any] = {}
         for base in reversed(self.owner.__mro__):
             for attribute, member in vars(base).items():
+                if isinstance(member, _Stored) and role in ("getter", "setter"):
+                    plain[member.name] = member.read if role == "getter" else member.write
                 code = functions[attribute] = member.__func__ if isinstance(member, staticmethod) else member
                 roles = _ROLES.get(code, ()) if callable(code) else ()
                 attributes |= {name: attribute for its_role, name in roles if its_role == role}
-        return {name: functions[attribute] for name, attribute in attributes.items()}
+        return plain | {name: functions[attribute] for name, attribute in attributes.items()}
 
     @cached_property
     def methods(self) -> dict[str, Method]:

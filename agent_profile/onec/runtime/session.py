@@ -47,6 +47,13 @@ class Session:
         """The main configuration with its extensions."""
         return self.workspace.scope()
 
+    @cached_property
+    def language(self) -> str:
+        """The code of the configuration's default language."""
+        names = self.scope.containers[0].root.references("DefaultLanguage") if self.scope.containers else ()
+        found = self.scope.find(names[0]) if names else None
+        return (found and found.text("LanguageCode")) or "ru"
+
     def state(self, kind: Callable[["Session"], State]) -> State:
         """The session's one value of a class, made as ``kind(session)`` at first use."""
         if kind not in self._states:

@@ -2,8 +2,8 @@
 
 from agent_profile.onec.runtime.arguments import expect
 from agent_profile.onec.runtime.conversion import to_boolean, to_string
-from agent_profile.onec.runtime.enumerations import EnumValue, enum_value
-from agent_profile.onec.runtime.errors import BslError, Place, type_mismatch
+from agent_profile.onec.runtime.enumerations import EnumValue, enum_name, enum_value
+from agent_profile.onec.runtime.errors import RUNTIME_CATEGORY, BslError, Place
 from agent_profile.onec.runtime.global_context import function, global_property
 from agent_profile.onec.runtime.objects import PlatformObject, getter, method
 from agent_profile.onec.runtime.session import current_session
@@ -48,15 +48,9 @@ class ErrorInfo(PlatformObject, name="ИнформацияОбОшибке", tit
 
     @method("ЯвляетсяОшибкойКатегории")
     def is_of_category(self, category: Value, with_causes: Value = False) -> bool:
-        name = _category_name(category, 1)
+        name = enum_name(category, _CATEGORIES, 1)
         errors = self.error.chain() if to_boolean(with_causes) else [self.error]
         return name == "ВсеОшибки" or any(error.category == name for error in errors)
-
-
-def _category_name(category: Value, position: int) -> str:
-    if not isinstance(category, EnumValue) or category.enumeration != _CATEGORIES:
-        raise type_mismatch(position)
-    return category.name
 
 
 def raised_error(*arguments: Value) -> BslError:
@@ -65,7 +59,9 @@ def raised_error(*arguments: Value) -> BslError:
         :5
     ]
     error = BslError(to_string(text), None if cause is None else expect(cause, ErrorInfo, 5).error)
-    error.category = "ИсключениеВызванноеИзВстроенногоЯзыка" if category is None else _category_name(category, 2)
+    error.category = (
+        "ИсключениеВызванноеИзВстроенногоЯзыка" if category is None else enum_name(category, _CATEGORIES, 2)
+    )
     error.code = to_string(code)
     error.details = to_string(details)
     return error
@@ -86,7 +82,7 @@ def error_description() -> str:
 def brief_presentation(info: ErrorInfo) -> str:
     """The text that code gave to ``ВызватьИсключение``, or else the first cause."""
     chain = info.error.chain()
-    return next((error for error in chain if error.category != BslError("").category), chain[-1]).text
+    return next((error for error in chain if error.category != RUNTIME_CATEGORY), chain[-1]).text
 
 
 @function("ПодробноеПредставлениеОшибки")

@@ -3,14 +3,14 @@
 from datetime import datetime
 
 from agent_profile.onec.runtime import conversion, errors
+from agent_profile.onec.runtime.arguments import Exact, expect
 from agent_profile.onec.runtime.comparison import greater, less
-from agent_profile.onec.runtime.errors import BslError, not_convertible, type_mismatch
+from agent_profile.onec.runtime.errors import not_convertible
 from agent_profile.onec.runtime.global_context import function
 from agent_profile.onec.runtime.library.structures import split_names
 from agent_profile.onec.runtime.objects import PlatformObject
-from agent_profile.onec.runtime.session import current_session
 from agent_profile.onec.runtime.types import require_type, type_of
-from agent_profile.onec.runtime.values import NULL, Value
+from agent_profile.onec.runtime.values import Value
 
 function("Строка", of_language=True)(conversion.to_string)
 function("Число", of_language=True)(conversion.to_number)
@@ -47,30 +47,21 @@ def maximum(first: Value, *others: Value) -> Value:
     return first
 
 
-@function("Сообщить")
-def tell(text: Value, status: Value = None) -> None:
-    current_session().tell(conversion.to_string(text))
-
-
 @function("ЗаполнитьЗначенияСвойств")
-def fill_property_values(target: Value, source: Value, listed: str | None = None, excluded: str = "") -> None:
-    """Listed properties must be on both sides, and nothing is written until all are found."""
-    for position, side in enumerate((target, source), 1):
-        if not isinstance(side, PlatformObject) and (position == 1 or side not in (None, NULL)):
-            raise type_mismatch(position)
-    if not isinstance(source, PlatformObject):
-        raise type_mismatch(2)
+def fill_property_values(
+    target: Value, source: Value, listed: Exact[str | None] = None, excluded: Exact[str] = ""
+) -> None:
+    """A listed property must be on both sides. The platform goes through the list from its end."""
+    expect(target, PlatformObject, 1)
+    expect(source, PlatformObject, 2)
     if listed is None:
         skipped = {name.casefold(): name for name in split_names(excluded)}
         for key, name in skipped.items():
             if not target.has_property(key) and not source.has_property(key):
-                raise BslError(f"Поле объекта не обнаружено ({name})")
-        names = [name for name in source.property_names() if name.casefold() not in skipped]
-        names = [name for name in names if target.has_property(name.casefold()) and target.is_writable(name.casefold())]
-    else:
-        names = split_names(listed)
-        for name in names:
-            if not (target.has_property(name.casefold()) and source.has_property(name.casefold())):
                 raise errors.no_property(name)
+        writable = (name for name in source.property_names() if target.is_writable(name.casefold()))
+        names = [name for name in writable if name.casefold() not in skipped]
+    else:
+        names = split_names(listed)[::-1]
     for name in names:
         target.set_property(name.casefold(), name, source.get_property(name.casefold(), name))

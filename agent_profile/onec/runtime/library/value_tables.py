@@ -1,0 +1,132 @@
+"""``ТаблицаЗначений``."""
+
+from collections.abc import Hashable, Iterable, Iterator
+
+from agent_profile.onec.runtime.arguments import expect
+from agent_profile.onec.runtime.comparison import hash_key
+from agent_profile.onec.runtime.errors import BslError, invalid_argument
+from agent_profile.onec.runtime.library.arrays import Array, ArrayBase, Movable
+from agent_profile.onec.runtime.library.columns import Column, Columns
+from agent_profile.onec.runtime.library.rows import Row, Rows, ValueComparer, sum_of_numbers
+from agent_profile.onec.runtime.library.structures import StructureBase, split_names
+from agent_profile.onec.runtime.objects import PlatformObject, constructor, getter, method
+from agent_profile.onec.runtime.values import Number, Value
+
+
+class TableRow(Row, name="СтрокаТаблицыЗначений", title="Строка таблицы значений"):
+    __slots__ = ("table",)
+
+    def __init__(self, table: "ValueTable") -> None:
+        super().__init__(table.columns)
+        self.table = table
+
+    @method("Владелец")
+    def owner(self) -> "ValueTable":
+        return self.table
+
+
+class Index(PlatformObject, name="ИндексКоллекции", title="Индекс коллекции"):
+    """It changes no result, and here no speed either."""
+
+    def __init__(self, columns: Columns, indexed: list[Column]) -> None:
+        self._columns = columns
+        self._indexed = indexed
+
+    def iterate(self) -> Iterator[str]:
+        return (column.name for column in self._indexed if column in self._columns.items)
+
+    def presentation(self) -> str:
+        return ", ".join(self.iterate())
+
+
+class Indexes(Movable[Index], name="ИндексыКоллекции", title="Индексы коллекции"):
+    def __init__(self, columns: Columns) -> None:
+        super().__init__()
+        self._columns = columns
+
+    def is_item(self, value: Value) -> bool:
+        return isinstance(value, Index)
+
+    @method("Добавить")
+    def add(self, names: str) -> Index:
+        self.items.append(Index(self._columns, [self._columns.named(name) for name in split_names(names)]))
+        return self.items[-1]
+
+
+class ValueTable(Rows[TableRow], name="ТаблицаЗначений", title="Таблица значений"):
+    @constructor
+    def __init__(self) -> None:
+        super().__init__(Columns())
+        self.indexes = Indexes(self.columns)
+
+    def new_row(self) -> TableRow:
+        return TableRow(self)
+
+    @getter("Колонки")
+    def get_columns(self) -> Columns:
+        return self.columns
+
+    @getter("Индексы")
+    def get_indexes(self) -> Indexes:
+        return self.indexes
+
+    @method("Найти")
+    def find(self, value: Value, columns: str = "") -> TableRow | None:
+        return self.first_with(self.items, value, columns)
+
+    @method("НайтиСтроки")
+    def find_rows(self, conditions: StructureBase) -> Array:
+        return Array(self.matching(self.items, conditions))
+
+    @method("Итог")
+    def total(self, column: Value) -> Number | None:
+        return self.total_of(self.items, column)
+
+    @method("Сортировать")
+    def sort(self, order: str, comparer: ValueComparer | None = None) -> None:
+        self.sort_by(order, by_presentation=comparer is None)
+
+    @method("ЗаполнитьЗначения")
+    def fill(self, value: Value = None, columns: str = "") -> None:
+        for column in self.columns.listed(columns):
+            for row in self.items:
+                row.write(column, value)
+
+    @method("Свернуть")
+    def collapse(self, grouped_names: str = "", summed_names: str = "") -> None:
+        """The first row of each group stays, and the columns that are not named go."""
+        grouped = [self.columns.named(name) for name in split_names(grouped_names)]
+        summed = [self.columns.named(name) for name in split_names(summed_names)]
+        if set(grouped) & set(summed):
+            raise BslError("Колонка не может одновременно быть колонкой группировки и колонкой суммирования")
+        groups: dict[Hashable, list[TableRow]] = {}
+        for row in self.items:
+            groups.setdefault(tuple(hash_key(row.read(column)) for column in grouped), []).append(row)
+        for rows in groups.values():
+            for column in dict.fromkeys(summed):
+                rows[0].write(column, sum_of_numbers(row.read(column) for row in rows))
+        self.items[:] = [rows[0] for rows in groups.values()]
+        for column in [column for column in self.columns.items if column not in (*grouped, *summed)]:
+            self.columns.delete(column)
+
+    @method("СкопироватьКолонки")
+    def copy_columns(self, columns: str = "") -> "ValueTable":
+        return self._copy((), columns)
+
+    @method("Скопировать")
+    def copy(self, chosen: Value = None, columns: str = "") -> "ValueTable":
+        if chosen is None:
+            return self._copy(self.items, columns)
+        if isinstance(chosen, StructureBase):
+            return self._copy(self.matching(self.items, chosen), columns)
+        rows = expect(chosen, ArrayBase, 1).items
+        if not all(isinstance(row, TableRow) and row.table is self for row in rows):
+            raise invalid_argument(1)
+        return self._copy(rows, columns)
+
+    def _copy(self, rows: Iterable[TableRow], names: str) -> "ValueTable":
+        table, columns = ValueTable(), self.columns.listed(names)
+        table.columns.add_copies(columns)
+        for row in rows:
+            table.add_row(map(row.read, columns))
+        return table
