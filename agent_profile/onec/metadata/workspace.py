@@ -211,7 +211,7 @@ class Workspace:
 
     def _locate_undiscovered(self, path: Path) -> Location | None:
         """A dump that discovery does not reach keeps its locks all the same."""
-        view = Workspace(self.root, (), self.files.view({}))
+        view = Workspace(self.root, (), self.files if self.files.frozen else self.files.view({}))
         view._adopt(enclosing(view.files, path.parent))
         return view._locate(path)
 

@@ -11,6 +11,7 @@ import pytest
 
 from agent_profile.core.messages import text_of
 from agent_profile.host import snapshot
+from agent_profile.onec.metadata.files import Files
 from agent_profile.project import recording
 from agent_profile.project.shell_rules import StoredShellRules
 from agent_profile.project.watching import Watching
@@ -292,3 +293,11 @@ async def test_the_agents_settings_change_only_by_a_command_that_was_seen(root):
     async with open_session(root, mode="build", dialogs=Person("once")) as session:
         await session.call("bash", command=command)
     assert (root / ".pi/mcp.json").exists()
+
+
+async def test_the_files_of_a_large_change_are_laid_over_the_disk_once_and_not_once_each(demo, monkeypatch):
+    sizes, view = [], Files.view
+    monkeypatch.setattr(Files, "view", lambda self, overlay: sizes.append(len(self.overlay)) or view(self, overlay))
+    async with unasked(demo) as session:
+        await session.call("bash", command="touch заметка{1..40}")
+    assert sizes.count(40) < 5
