@@ -106,6 +106,14 @@ def test_an_exported_method_and_the_rest_of_the_project(path, text, is_used):
     assert unused(EXPORT, files={path: text}) == ([] if is_used else ["method Лишняя"])
 
 
+@pytest.mark.parametrize("holder", ["Ext/Form.bin", "Ext/Form/Module.bsl"])
+def test_an_ordinary_form_calls_its_object_without_a_dot(holder):
+    form = "src/cf/Documents/РеализацияТоваров/Forms/Обычная"
+    files = {f"{form}/Ext/Form.bin": b"\xff", f"{form}/{holder}": in_method("Лишняя();")}
+    assert unused(EXPORT, "object") == ["method Лишняя"]
+    assert unused(EXPORT, "object", files) == []
+
+
 def test_many_names_are_searched_as_a_few_are():
     code = "".join(EXPORT.replace("Лишняя", f"Ёмкость{number}") for number in range(30))
     calls = in_method("".join(f"ТорговляСобытия.\u00a0ёМКОСТЬ{number}();" for number in range(1, 30)))

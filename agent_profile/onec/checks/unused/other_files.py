@@ -53,16 +53,18 @@ class OtherFiles:
             self._sieve.forget(key)
 
     def _read(self, path: Path, data: bytes, keys: set[str]) -> None:
-        if is_module(path):
-            self._read_code(path, ModuleWords(text_of(data)), keys)
-        elif path.name.lower() in _ORDINARY_FORMS:
+        # EDT and unpacking tools keep an ordinary form's module as a file beside the form.
+        forms = (path.with_name("Form.oform"), path.parent.parent / "Form.bin") if is_module(path) else ()
+        if path.name.lower() in _ORDINARY_FORMS or any(map(self._workspace.files.exists, forms)):
             self._read_code(None, ModuleWords(text_of(data)), keys)
+        elif is_module(path):
+            self._read_code(path, ModuleWords(text_of(data)), keys)
         elif keys := {key for key in keys if any(map(_is_exported, self._suspects[key]))}:
             for key in keys & words_like_code(text_of(data)):
                 self._clear(key, list(filter(_is_exported, self._suspects[key])))
 
     def _read_code(self, module: Path | None, words: ModuleWords, keys: set[str]) -> None:
-        """Without a ``module`` no model can be asked, so any value may be the owner of a name."""
+        """``module`` is None for an ordinary form. It has no model, so any value may be the owner of a name."""
         for key in keys:
             holders = words.members.get(key, set())
             has_other_holder = not holders <= self._common_modules
@@ -101,7 +103,9 @@ def _is_spelled_out(suspect: Suspect, module: Path | None, words: ModuleWords) -
     if suspect.is_cleared_by_call:
         if suspect.holder and suspect.holder in words.members.get(key, ()):
             return True
-        if suspect.reach is Reach.GLOBAL and module != suspect.unused.path and key in words.bare:
+        # An ordinary form names the exports of its object without a dot.
+        needs_no_dot = suspect.reach is Reach.GLOBAL or (module is None and not suspect.holder)
+        if needs_no_dot and module != suspect.unused.path and key in words.bare:
             return True
     return key in (words.named if _is_exported(suspect) else words.listed)
 
