@@ -38,6 +38,11 @@ class Endpoint:
         return self.reader.read(self.modules, self.handler)
 
     @cached_property
+    def digest(self) -> str:
+        """It changes when any code that the handler reaches does."""
+        return self.reader.digest(self.modules, self.handler)
+
+    @cached_property
     def place(self) -> tuple[Path, int] | None:
         """Where the handler is; None if the module lacks it."""
         return next(((path, method.line) for path, _, method in self.reader.find(self.modules, self.handler)), None)

@@ -56,7 +56,7 @@ class Notes:
         """A mark is for the code that the user saw, and lapses when that changes."""
         if route.has_dry_run:
             return "dry-run"
-        if route.writes != "yes" and self.get("reading", route.name) == route.code.digest:
+        if route.writes != "yes" and self.get("reading", route.name) == route.digest:
             return "marked"
         return "reading" if route.writes == "no" else "writing"
 
@@ -79,7 +79,7 @@ def mark_reading(project: Project, typed: str, marked: bool) -> Endpoint:
     route, _ = find_route(project, typed)
     if marked and route.writes == "yes":
         raise UserError(phrase("live.cannot_mark", route=route.name, evidence=route.code.evidence or APPLY))
-    Notes(project).set("reading", route.name, route.code.digest if marked else None)
+    Notes(project).set("reading", route.name, route.digest if marked else None)
     return route
 
 
@@ -127,7 +127,7 @@ class Call:
 
     @property
     def _key(self) -> str:
-        return hashlib.sha256(ascii((self.shown, self.base.user, self.route.code.digest)).encode()).hexdigest()
+        return hashlib.sha256(ascii((self.shown, self.base.user, self.route.digest)).encode()).hexdigest()
 
     def dry_run_answer(self) -> str:
         """What the dry run of this very call said. Raises if there was none lately."""

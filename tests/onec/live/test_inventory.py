@@ -13,6 +13,7 @@ from agent_profile.onec.metadata.workspace import Workspace
 DEMO = Workspace.open(bundled("demo"))
 SERVICE = bundled("demo") / "src/cf/HTTPServices/ОбменССайтом/Ext/Module.bsl"
 PRICES = bundled("demo") / "src/cf/CommonModules/Ценообразование/Ext/Module.bsl"
+STOCK = bundled("demo") / "src/cf/CommonModules/УчетТоваров/Ext/Module.bsl"
 
 
 def route(body, **more):
@@ -37,6 +38,10 @@ def route(body, **more):
         ('ФоновыеЗадания.Выполнить("А.Б");', "maybe"),
         ("Ценообразование.НетТакого();", "maybe"),
         ('М = Общее.ОбщийМодуль("А"); М.Сделать();', "maybe"),
+        ("М = Общее.ОбщийМодуль(Имя); М.Сделать();", "maybe"),
+        ("Т = Новый ТекстовыйДокумент; Т = Что; Т.Записать();", "maybe"),
+        ("Флаг = Константы.КонтролироватьОстатки; Флаг.Установить(Ложь);", "yes"),
+        ("Если Тогда Т.Записать(", "maybe"),
     ],
 )
 def test_writing_is_read_from_the_code(body, writes):
@@ -47,6 +52,31 @@ def test_calls_are_followed_into_common_modules():
     code = "Процедура А() Экспорт Б(); КонецПроцедуры\nПроцедура Б() А(); УдалитьОбъекты(Все); КонецПроцедуры"
     found = route("Ценообразование.А();", files={PRICES: code.encode("cp1251")})
     assert (found.writes, found.code.evidence) == ("yes", "Б: УдалитьОбъекты")
+
+
+@pytest.mark.parametrize(
+    ("body", "writes"),
+    [
+        ('М = Общее.ОбщийМодуль("УчетТоваров"); М.Пишет();', "yes"),
+        ("М = УчетТоваров; М.Читает();", "no"),
+        ("УчетТоваров.Заготовка().Записать();", "yes"),
+        ("УчетТоваров.Читает().Записать(Имя);", "no"),
+    ],
+)
+def test_calls_are_followed_through_variables_and_results(body, writes):
+    code = """Процедура Пишет() Экспорт УдалитьОбъекты(Все); КонецПроцедуры
+        Функция Читает() Экспорт Возврат Новый ТекстовыйДокумент; КонецФункции
+        Функция Заготовка() Экспорт Возврат Справочники.Товары.СоздатьЭлемент(); КонецФункции"""
+    assert route(body, files={STOCK: code.encode()}).writes == writes
+
+
+def test_an_interceptor_of_what_is_called_counts():
+    twin = bundled("demo") / "src/cfe/Скидки/CommonModules/Ценообразование/Ext/Module.bsl"
+    files = {
+        PRICES: "Процедура А() Экспорт КонецПроцедуры".encode(),
+        twin: '&После("А")\nПроцедура Скд_А() УдалитьОбъекты(Все); КонецПроцедуры'.encode(),
+    }
+    assert route("Ценообразование.А();", files=files).code.evidence == "Скд_А: УдалитьОбъекты"
 
 
 def test_parameters_are_those_that_the_handler_reads():
