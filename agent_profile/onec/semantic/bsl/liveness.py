@@ -67,18 +67,18 @@ class VariableFlow:
             and isinstance(found.symbol, VariableSymbol)
             and found.symbol.method == routine.key
         }
-        self.names = self._names()
+        self.names = self._names(model.context.knows_all_names)
         self.access = {point: self._access(point) for point in self.control.points}
         self.mentions.sort()
 
-    def _names(self) -> dict[str, str]:
-        """A name that is read above its first assignment is an attribute that the model does not know of."""
+    def _names(self, knows_all_names: bool) -> dict[str, str]:
+        """Where not all names are known, one that is read above its first assignment is an attribute."""
         targets = {point.assigned.start for point in self.control.points if point.assigned}
         names = {mention.key: self._locals[mention.start].name for mention in self.mentions}
         foreign = set()
         for node in walk(self.routine.body):
             if isinstance(node, tree.Name) and node.start in self._locals and node.key not in foreign:
-                if node.key in names or node.start in targets:
+                if knows_all_names or node.key in names or node.start in targets:
                     names.setdefault(node.key, node.name)
                 else:
                     foreign.add(node.key)
