@@ -17,9 +17,9 @@ STRAY_BYTE = re.compile("[\udc80-\udcff]")
 """How a byte that is not UTF-8 stands in ``Decoded.raw``."""
 
 _CODE_PAGES = ("cp1251", "cp866")
-_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
+_ENCODINGS = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", *_CODE_PAGES)
 _UTF8_LETTERS = rb"(?:\xd0[\x81\x90-\xbf]|\xd1[\x80-\x8f\x91]){2}"
-_STARTS_AS_UTF8 = re.compile(rb"\xef\xbb\xbf|[\0-\x7f]*+" + _UTF8_LETTERS)
+_STARTS_AS_UTF8 = re.compile(rb"[\0-\x7f]*+" + _UTF8_LETTERS)
 _BEYOND_ASCII = re.compile(r"[^\0-\x7f]+")
 _RUSSIAN_WORD = re.compile("[А-яЁё][а-яё]*|[А-Я]+")
 _ENOUGH_LETTERS = 4
@@ -48,16 +48,9 @@ class Decoded:
 
 def decoded(data: bytes) -> Decoded | None:
     """None for data that is not text."""
-    import chardet  # Slow to import, and many commands read no file of unknown origin.
-
-    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
-    if found["encoding"] is None:
+    encoding = "utf-8" if data.startswith(codecs.BOM_UTF8) else _undeclared_encoding(data)
+    if encoding is None:
         return None
-    encoding = codecs.lookup(found["encoding"]).name.removesuffix("-sig").replace("ascii", "utf-8")
-    if encoding in _CODE_PAGES and _STARTS_AS_UTF8.match(data):
-        encoding = "utf-8"  # The detector gives UTF-8 up at one stray byte, even after a BOM.
-    if encoding == "utf-16":  # That codec hides the BOM and the byte order, which an edit must write back.
-        encoding = "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
     try:
         raw = data.decode(encoding)
     except UnicodeDecodeError as error:
@@ -70,6 +63,19 @@ def decoded(data: bytes) -> Decoded | None:
     # NUL and EOT, the high halves of Latin and Russian letters, show a line appended in UTF-16.
     foreign = [place for place in (raw.find("\0"), raw.find("\4")) if place >= 0]
     return Decoded(raw, encoding, line_at(raw, min(foreign)) if foreign else 0)
+
+
+def _undeclared_encoding(data: bytes) -> str | None:
+    import chardet  # Slow to import, and Designer's files have a BOM.
+
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
+    encoding = found["encoding"] and codecs.lookup(found["encoding"]).name
+    # The detector gives UTF-8 up at one stray byte.
+    if encoding == "ascii" or (encoding in _CODE_PAGES and _STARTS_AS_UTF8.match(data)):
+        return "utf-8"
+    if encoding == "utf-16":  # That codec hides the BOM and the byte order, which an edit must write back.
+        return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
+    return encoding
 
 
 def _line_of_byte(data: bytes, offset: int, encoding: str) -> int:
