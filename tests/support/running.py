@@ -1,18 +1,21 @@
 """Running BSL in the test's own process."""
 
+from functools import partial
 from pathlib import Path
 
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.runtime.running import run_module
 from agent_profile.onec.runtime.session import Session
 from agent_profile.onec.runtime.stack import ModuleSource
+from agent_profile.project.running.vetting import refuse_uncompilable
 
 NO_PROJECT = Workspace.open(Path(__file__).parent / "no project").snapshot()
 
 
 def run(code, root=None):
     """The outcome and the session of a run in a project, or in none."""
-    session = Session(Workspace.open(root).snapshot() if root else NO_PROJECT)
+    workspace = Workspace.open(root).snapshot() if root else NO_PROJECT
+    session = Session(workspace, vet=partial(refuse_uncompilable, workspace))
     return run_module(session, ModuleSource("Модуль", None, code)), session
 
 

@@ -46,8 +46,8 @@ class _Layer:
         parsed = parse(source.text, Context.SERVER)
         for problem in filter(is_syntax_fault, parsed.problems):
             raise NotCompiled(str(problem.message), source.place(source.lines.line(problem.at)))
-        module.session.vet(source)
-        routines = [routine for routine in parsed.routines if _is_on_server(routine.annotations)]
+        module.session.vet(source, parsed)
+        routines = [routine for routine in parsed.routines if is_on_server(routine)]
         self.methods = {routine.key: OwnMethod(f"{number}:{routine.key}", routine) for routine in routines}
         """The module's own statements are under the empty key."""
         variables = [variable for declaration in parsed.declarations for variable in declaration.variables]
@@ -170,9 +170,9 @@ def _between(before: Function, function: Function, after: Function) -> Function:
     return intercepted
 
 
-def _is_on_server(annotations: list[tree.Annotation]) -> bool:
-    directives = (DIRECTIVES[annotation.name.key] for annotation in annotations if annotation.name.key in DIRECTIVES)
-    return all(directive.targets & Context.SERVER for directive in directives)
+def is_on_server(routine: tree.Routine) -> bool:
+    keys = (annotation.name.key for annotation in routine.annotations)
+    return all(DIRECTIVES[key].targets & Context.SERVER for key in keys if key in DIRECTIVES)
 
 
 class ModuleInstance:

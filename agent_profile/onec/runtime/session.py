@@ -12,6 +12,7 @@ from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.runtime.errors import BslError, LimitExceeded
 from agent_profile.onec.runtime.stack import ModuleSource
 from agent_profile.onec.runtime.values import to_unicode
+from agent_profile.onec.syntax.bsl import tree
 
 State = TypeVar("State")
 
@@ -28,11 +29,13 @@ class Session:
         self,
         workspace: Workspace,
         *,
-        vet: Callable[[ModuleSource], None] = lambda source: None,
+        vet: Callable[[ModuleSource, tree.Module], None] = lambda source, parsed: None,
+        on_message: Callable[[str], None] = lambda message: None,
         clock: Callable[[], datetime] = lambda: datetime.now().astimezone(),
     ) -> None:
         self.workspace = workspace
         self.vet = vet
+        self._on_message = on_message
         self.clock = clock
         """Gives the time with its zone."""
         self.messages: list[str] = []
@@ -66,6 +69,7 @@ class Session:
         if self._printed > OUTPUT_LIMIT:
             raise LimitExceeded("output")
         self.messages.append(to_unicode(message))
+        self._on_message(self.messages[-1])
 
     def assume(self, choice: str) -> None:
         """Record, in a few English words, something that was chosen because it cannot be known offline."""

@@ -1,0 +1,76 @@
+"""The child process of an offline run. It reads one request, and writes each message and then the verdict as JSON.
+
+When its input closes first, it says where the code was and ends.
+"""
+
+import gc
+import json
+import os
+import sys
+import threading
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from traceback import walk_stack
+from typing import NoReturn
+
+from agent_profile.core.catalogue import set_language
+from agent_profile.host.windows import keep_stdin_to_ourselves
+from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.onec.runtime.errors import Place
+from agent_profile.onec.runtime.running import run_module
+from agent_profile.onec.runtime.session import Session
+from agent_profile.onec.runtime.stack import ModuleSource, places_of
+from agent_profile.project.running.vetting import refuse_uncompilable
+
+_STACK_BYTES = 128 * 2**20
+_REPORTED_CALLS = 100
+_WRITING = threading.RLock()
+
+
+def _send(reply: object) -> None:
+    with _WRITING:
+        sys.stdout.buffer.write(json.dumps(reply).encode() + b"\n")
+        sys.stdout.buffer.flush()
+
+
+def _finish(session: Session, status: str, text: str, stack: Sequence[Place]) -> NoReturn:
+    places = [
+        (place.module, place.path and str(place.path), place.line, place.source_line)
+        for place in stack[:_REPORTED_CALLS]
+    ]
+    with _WRITING:
+        try:
+            _send({"status": status, "text": text, "stack": places, "assumed": session.assumed})
+        finally:
+            os._exit(0)
+
+
+def _run(session: Session, source: ModuleSource) -> None:
+    try:
+        outcome = run_module(session, source)
+    except Exception as error:
+        _finish(session, "crashed", repr(error), ())
+    _finish(session, outcome.status, outcome.text, outcome.stack)
+
+
+def _serve() -> None:
+    keep_stdin_to_ourselves()
+    request = json.loads(sys.stdin.buffer.readline())
+    set_language(request["language"])
+    workspace = Workspace.open(Path(request["root"]), request["hints"]).snapshot()
+    session = Session(workspace, vet=partial(refuse_uncompilable, workspace), on_message=_send)
+    path = Path(request["path"]) if request["path"] else None
+    source = ModuleSource(path.stem if path else "Модуль", path, request["text"], is_of_project=False)
+    gc.freeze()
+    gc.set_threshold(20_000)
+    threading.stack_size(_STACK_BYTES)
+    runner = threading.Thread(target=_run, args=(session, source))
+    runner.start()
+    sys.stdin.buffer.read()
+    frame = sys._current_frames().get(runner.ident or 0)
+    _finish(session, "interrupted", "", places_of(walk_stack(frame)) if frame else ())
+
+
+if __name__ == "__main__":
+    _serve()

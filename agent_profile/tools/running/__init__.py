@@ -1,0 +1,3 @@
+"""Running code with no platform."""
+
+COMMANDS = ("run",)
