@@ -18,6 +18,8 @@ def plain_arguments(capability: Capability, words: Sequence[str]) -> dict[str, A
             texts.append(word)
         elif option and option.type is bool:
             given[option.name] = True
+        elif option and option.type is str and not (text := next(pending, "-")).startswith("-"):
+            given[option.name] = text
         elif option and option.type == int | None and (count := next(pending, "")).isascii() and count.isdigit():
             given[option.name] = int(count)
         else:

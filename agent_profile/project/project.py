@@ -85,9 +85,13 @@ class Project:
 
         env = self.env
         if self._workspace is None or self._workspace[0] is not env:
-            hints = (env.location(key) for key in ("EXPORT_PATH", "EXTENSIONS_PATH"))
-            self._workspace = (env, Workspace.open(self.root, tuple(hint for hint in hints if hint)))
+            self._workspace = (env, Workspace.open(self.root, self.source_hints))
         return self._workspace[1]
+
+    @property
+    def source_hints(self) -> list[Path]:
+        """The folders that ``.dev.env`` names as holding sources."""
+        return [hint for key in ("EXPORT_PATH", "EXTENSIONS_PATH") if (hint := self.env.location(key))]
 
     def rediscover(self) -> None:
         """Forget the workspace and its caches, after the sources were replaced wholesale."""

@@ -43,10 +43,9 @@ class _Layer:
     def __init__(self, module: "Module", source: ModuleSource, number: int) -> None:
         self.source = source
         self._module = module
-        parsed = parse(source.text, Context.SERVER)
+        parsed = self.parsed = parse(source.text, Context.SERVER)
         for problem in filter(is_syntax_fault, parsed.problems):
             raise NotCompiled(str(problem.message), source.place(source.lines.line(problem.at)))
-        module.session.vet(source, parsed)
         routines = [routine for routine in parsed.routines if is_on_server(routine)]
         self.methods = {routine.key: OwnMethod(f"{number}:{routine.key}", routine) for routine in routines}
         """The module's own statements are under the empty key."""
@@ -98,7 +97,7 @@ class _Functions(dict[str, Function]):
 class Module:
     """The code that all instances share. ``sources`` are the configuration's text, then the extensions'.
 
-    Making it raises ``NotCompiled`` if the platform would refuse one of them.
+    Making it raises ``NotCompiled`` for a mistake of syntax.
     """
 
     def __init__(
@@ -120,6 +119,11 @@ class Module:
                     if annotation.name.key in INTERCEPT_KINDS and annotation.argument:
                         interceptor = _Interceptor(INTERCEPT_KINDS[annotation.name.key], layer, method)
                         self._interceptors.setdefault(KEYS[str(annotation.argument.value)], []).append(interceptor)
+
+    def vet(self) -> None:
+        """Raise ``NotCompiled`` for a fault in any method, even one that is never called."""
+        for layer in self.layers:
+            self.session.vet(layer.source, layer.parsed)
 
     def compile_all(self) -> None:
         """Find now the faults that each method's first call would."""

@@ -36,7 +36,9 @@ class ProjectModules:
         key = owner.full_name, kind
         if key not in self._modules:
             sources = [self._source(layer, kind) for layer in owner.layers]
-            self._modules[key] = Module(self.session, sources, self, context)
+            module = Module(self.session, sources, self, context)
+            module.vet()
+            self._modules[key] = module
         return self._modules[key]
 
     def _source(self, layer: MetaObject, kind: ModuleKind) -> ModuleSource:

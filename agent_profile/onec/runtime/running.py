@@ -39,7 +39,15 @@ def run_module(session: Session, source: ModuleSource) -> Outcome:
 
     def run() -> None:
         module = Module(session, [source], session.state(ProjectModules), None)
-        module.compile_all()
+        try:
+            module.compile_all()
+        except NotCompiled:
+            module.vet()  # Its message also says what to write instead.
+            raise
+        # In bare statements the compiler has found all there is, and vetting takes longer to load than they to run.
+        parsed = module.layers[0].parsed
+        if parsed.declarations or any(routine.name for routine in parsed.routines):
+            module.vet()
         ModuleInstance(module).run_statements()
 
     return attempt(session, run)

@@ -7,16 +7,14 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import IO, TYPE_CHECKING
+from typing import IO
 
 from agent_profile.core.catalogue import Language, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host import children
 from agent_profile.host.orphans import end_tree, ended_with_us
 from agent_profile.onec.runtime.errors import Place
-
-if TYPE_CHECKING:
-    from agent_profile.onec.metadata.workspace import Workspace
+from agent_profile.project.project import Project
 
 DEFAULT_SECONDS = 30
 MAX_SECONDS = 3600
@@ -41,7 +39,7 @@ class Verdict:
 
 
 def run_offline(
-    workspace: "Workspace",
+    project: Project,
     text: str,
     path: Path | None,
     *,
@@ -51,7 +49,7 @@ def run_offline(
 ) -> Verdict:
     """``path`` is where ``text`` came from. ``on_wait`` is called often, and may raise to end the run."""
     verdict = Verdict()
-    request = {"root": str(workspace.root), "hints": list(map(str, workspace.hints)), "language": language}
+    request = {"root": str(project.root), "hints": list(map(str, project.source_hints)), "language": language}
     with children.start(f"{__package__}.worker") as child:
         assert child.stdin
         listener = threading.Thread(target=_listen, args=(child.stdout, verdict), daemon=True)

@@ -4,8 +4,6 @@ A rule such as ``argument-count`` also speaks of calls after a dot, which fail o
 """
 
 from agent_profile.core.catalogue import Phrase
-from agent_profile.onec.checks.code.rules import check_file
-from agent_profile.onec.checks.source import Source
 from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.runtime.errors import NotCompiled
@@ -29,6 +27,9 @@ _REFUSED_AT: dict[str, tuple[type, ...]] = {
 
 def refuse_uncompilable(workspace: Workspace, source: ModuleSource, on_server: tree.Module) -> None:
     """``on_server`` is the module as the server's preprocessor leaves it."""
+    from agent_profile.onec.checks.code.rules import check_file
+    from agent_profile.onec.checks.source import Source
+
     path = source.path if source.path and source.is_of_project else workspace.root / "run.bsl"
     checked = Source(path, source.text.encode("utf-8-sig", "replace"), workspace)
     for finding in sorted(check_file(checked), key=lambda finding: (finding.line, finding.column)):

@@ -44,7 +44,7 @@ def run(
         raise UserError(phrase("running.bad_timeout", most=MAX_SECONDS))
     path = context.path(file) if file else None
     verdict = run_offline(
-        context.project.workspace,
+        context.project,
         read_text(path) if path else unix_lines(code.removeprefix("\ufeff")),
         path,
         seconds=timeout,

@@ -93,16 +93,19 @@ def test_execute_sees_and_writes_variables_but_adds_none():
     [
         ("А = Б", "not_compiled: Переменная не определена (Б)"),
         ("Нет()", "not_compiled: Процедура или функция с указанным именем не определена (Нет)"),
-        ('А = Лев("а")', "not_compiled: Недостаточно фактических параметров (Лев)"),
-        ("А = Сообщить(1)", "not_compiled: Обращение к процедуре как к функции (Сообщить)"),
-        ("А = Новый Словарь", "not_compiled: Тип не определен (Словарь)"),
+        ('А = Лев("а")', "not_compiled: Лев"),
+        ("А = Сообщить(1)", "not_compiled: Сообщить"),
+        ("А = Новый Словарь", "not_compiled: Соответствие"),
         ('А = Новый COMОбъект("x")', "unsupported: Новый COMОбъект"),
         ('УдалитьФайлы("x")', "unsupported: УдалитьФайлы"),
         ('Выполнить("УдалитьФайлы(1)")', "unsupported: УдалитьФайлы"),
     ],
 )
 def test_no_try_hides_a_compile_fault_or_what_is_unsupported(statement, expected):
-    assert stopped(f"Попытка {statement} Исключение КонецПопытки") == expected
+    status, _, words = expected.partition(": ")
+    outcome, _ = run(f"Попытка {statement} Исключение КонецПопытки")
+    assert outcome.status == status
+    assert words in outcome.text
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from agent_profile.onec.runtime.global_context import global_function
 from agent_profile.onec.runtime.values import from_unicode
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
+from agent_profile.onec.syntax.bsl.cursor import MAX_DEPTH
 
 PROCEED = "proceed"
 """The local that holds what ``ПродолжитьВызов`` calls."""
@@ -54,7 +55,8 @@ class Expressions:
             case tree.Await():
                 return call("unsupported", constant("Ждать"))
             case tree.Broken():
-                raise self.scope.fault(node.start, "Ошибка в выражении")
+                # Mistakes of syntax are refused before this, so it is what the parser gave up on.
+                return call("unsupported", constant(f"Вложенность глубже {MAX_DEPTH}"))
 
     def condition(self, node: tree.Expression) -> ast.expr:
         return _as_boolean(self.value(node))

@@ -91,8 +91,8 @@ def _compile_fragment(outer: Surroundings, text: str, variables: tuple[str, ...]
             raise scope.fault(faults[0].at, str(faults[0].message))
         if any(routine.name for routine in parsed.routines) or (is_expression and len(body) != 1):
             raise scope.fault(0, "Ошибка в выражении" if is_expression else "Неопознанный оператор")
-        if is_expression:
-            body = [tree.Return(0, cast(tree.Assign, body[0]).value)]
+        if is_expression and isinstance(body[0], tree.Assign):
+            body = [tree.Return(0, body[0].value)]
         return _function(scope, parameters, Statements(scope).block([*parsed.declarations, *body]), 1)
     except NotCompiled as fault:
         error = BslError("Ошибка компиляции при вычислении выражения или выполнении фрагмента кода")

@@ -82,7 +82,7 @@ class Statements:
             case tree.Empty() | tree.Label():
                 return []
             case tree.Broken():
-                raise self.scope.fault(node.start, "Неопознанный оператор")
+                return [ast.Expr(value(node))]
 
     def _assignment(self, node: tree.Assign) -> ast.stmt:
         expressions, target = self.expressions, node.target

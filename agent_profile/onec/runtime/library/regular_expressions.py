@@ -1,6 +1,7 @@
 """Searching by regular expressions. The platform's dialect is ICU's, to which ``regex`` is close."""
 
-import regex
+import re
+from typing import TYPE_CHECKING
 
 from agent_profile.onec.runtime.enumerations import EnumValue
 from agent_profile.onec.runtime.errors import BslError, Unsupported, invalid_argument
@@ -9,12 +10,17 @@ from agent_profile.onec.runtime.library.arrays import Array
 from agent_profile.onec.runtime.objects import PlatformObject, getter, method
 from agent_profile.onec.runtime.values import Number
 
-_ICU_ONLY = regex.compile(r"\\Q(.*?)(?:\\E|\Z)|\\x\{([0-9A-Fa-f]{1,4})\}|\\.", regex.DOTALL)
+if TYPE_CHECKING:
+    from regex import Match, Pattern
+
+_ICU_ONLY = re.compile(r"\\Q(.*?)(?:\\E|\Z)|\\x\{([0-9A-Fa-f]{1,4})\}|\\.", re.DOTALL)
 _END_ANCHORS = {r"\z": r"\Z", r"\Z": r"(?=\n?\Z)"}
-_SUBSTITUTION = regex.compile(r"\\(.)|\$(\d)|\$\{(\w+)\}|\$", regex.DOTALL)
+_SUBSTITUTION = re.compile(r"\\(.)|\$(\d)|\$\{(\w+)\}|\$", re.DOTALL)
 
 
-def _compiled(pattern: str, ignores_case: bool, is_multiline: bool) -> regex.Pattern[str]:
+def _compiled(pattern: str, ignores_case: bool, is_multiline: bool) -> "Pattern[str]":
+    import regex
+
     flags = regex.V1 | (regex.IGNORECASE if ignores_case else 0) | (regex.MULTILINE if is_multiline else 0)
     try:
         return regex.compile(_ICU_ONLY.sub(_translated, pattern), flags)
@@ -22,14 +28,14 @@ def _compiled(pattern: str, ignores_case: bool, is_multiline: bool) -> regex.Pat
         raise BslError(f"Ошибка в регулярном выражении ({pattern})") from None
 
 
-def _translated(found: regex.Match[str]) -> str:
+def _translated(found: re.Match[str]) -> str:
     if found[1] is not None:
-        return regex.escape(found[1])
+        return re.escape(found[1])
     return f"\\u{found[2]:0>4}" if found[2] else _END_ANCHORS.get(found[0], found[0])
 
 
 class _Span(PlatformObject):
-    def __init__(self, found: regex.Match[str] | None, group: int = 0) -> None:
+    def __init__(self, found: "Match[str] | None", group: int = 0) -> None:
         self.found = found
         self._text = (found[group] if found else None) or ""
         self._start = found.start(group) + 1 if found else 0
@@ -93,13 +99,13 @@ def find(
 
 @function("СтрЗаменитьПоРегулярномуВыражению")
 def replace(text: str, pattern: str, template: str, ignores_case: bool = False, is_multiline: bool = False) -> str:
-    def replacement(found: regex.Match[str]) -> str:
+    def replacement(found: "Match[str]") -> str:
         return _SUBSTITUTION.sub(lambda mark: mark[1] or _group(found, mark[2] or mark[3] or ""), template)
 
     return _compiled(pattern, ignores_case, is_multiline).sub(replacement, text)
 
 
-def _group(found: regex.Match[str], name: str) -> str:
+def _group(found: "Match[str]", name: str) -> str:
     try:
         return found[int(name) if name.isdigit() else name] or ""
     except IndexError:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from xml.sax.saxutils import escape
+from html import escape
 
 from agent_profile.onec.runtime.arguments import Exact, expect
 from agent_profile.onec.runtime.conversion import to_boolean
@@ -67,6 +67,10 @@ def _checked_text(text: str) -> str:
     return text
 
 
+def _attribute_text(text: str) -> str:
+    return escape(text, quote=False).replace('"', "&quot;")
+
+
 class XmlWriter(PlatformObject, name="ЗаписьXML", title="Запись XML"):
     is_indented: bool = stored("Отступ", True)
 
@@ -121,7 +125,7 @@ class XmlWriter(PlatformObject, name="ЗаписьXML", title="Запись XML"
         element.name = self._qualified(element.name, element.uri)
         pairs = [(f"xmlns:{prefix}" if prefix else "xmlns", uri) for prefix, uri in element.declared.items()]
         pairs += [(self._qualified(name, uri), "".join(pieces)) for name, uri, pieces in element.attributes]
-        attributes = "".join(' {}="{}"'.format(name, escape(text, {'"': "&quot;"})) for name, text in pairs)
+        attributes = "".join(f' {name}="{_attribute_text(text)}"' for name, text in pairs)
         self._parts.append(f"<{element.name}{attributes}{closer}")
         element.is_started, self._is_in_attribute = True, False
 
@@ -213,7 +217,7 @@ class XmlWriter(PlatformObject, name="ЗаписьXML", title="Запись XML"
         if self._is_in_attribute:
             self._open[-1].attributes[-1][2].append(_checked_text(text))
         elif text:
-            self._write_node(escape(_checked_text(text)), starts_line=False, ends_line=False)
+            self._write_node(escape(_checked_text(text), quote=False), starts_line=False, ends_line=False)
 
     @method("ЗаписатьСекциюCDATA")
     def write_cdata(self, text: Exact[str]) -> None:
