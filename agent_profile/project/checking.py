@@ -43,9 +43,12 @@ def check_paths(
     return findings + [finding for finding in bound if finding.code in (handlers.MISSING.code, handlers.STALE.code)]
 
 
-def introduced_findings(project: Project, changes: Changes) -> list[Finding]:
+def introduced_findings(
+    project: Project, changes: Changes, dependents: Collection[Path] | None = None
+) -> list[Finding]:
     """Only what these changes, which are already on disk, brought in: in their files and in callers."""
-    return introduced(project.workspace, changes, partial(_mentioning, project))
+    mentioning = partial(_mentioning, project) if dependents is None else lambda *_: dependents
+    return introduced(project.workspace, changes, mentioning)
 
 
 def changed_files(project: Project, since: str = "HEAD") -> list[Path]:

@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
@@ -132,8 +132,13 @@ class Context:
         else:
             await self.keeper.permit(self.name, self.call_id, effects, summary=summary, diff=diff)
 
-    async def apply(self, changes: Changes, *, preview: bool = False, check: bool = True) -> None:
-        """The only way to change a project's files. ``preview`` shows the diff for approval at any level."""
+    async def apply(
+        self, changes: Changes, *, preview: bool = False, check: bool = True, dependents: Collection[Path] | None = None
+    ) -> None:
+        """The only way to change a project's files. ``preview`` shows the diff for approval at any level.
+
+        A caller that knows the ``dependents``, the modules that the change may break, spares the check a search.
+        """
         changes = [change for change in changes if change.before != change.after]
         if not changes:
             return
@@ -151,7 +156,7 @@ class Context:
         self.changes += changes
         self.diffs.append(diff)
         if check and self.checks and not self.dry_run and any(is_checked(change.path) for change in changes):
-            await self._report_findings(changes)
+            await self._report_findings(changes, dependents)
 
     def _diff(self, changes: Changes) -> str:
         if secret := next((change.path for change in changes if is_secret(change.path)), None):
@@ -166,12 +171,12 @@ class Context:
             self.read_files.saw(change.path, change.after)
         self.project.announce(changes)
 
-    async def _report_findings(self, changes: Changes) -> None:
+    async def _report_findings(self, changes: Changes, dependents: Collection[Path] | None) -> None:
         from agent_profile.project.checking import introduced_findings
 
         try:
             async with asyncio.timeout(_CHECK_SECONDS):
-                findings = await asyncio.to_thread(introduced_findings, self.project, changes)
+                findings = await asyncio.to_thread(introduced_findings, self.project, changes, dependents)
         except Exception as error:  # The write has landed, and its result must say so whatever the checks do.
             reason = error.message if isinstance(error, UserError) else type(error).__name__
             self.remarks.append(phrase("tools.not_checked", reason=reason))

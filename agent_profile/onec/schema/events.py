@@ -66,34 +66,3 @@ def event_parameters(event: str, source: TypeName | None) -> tuple[str, ...]:
     elif source and event in ("BeforeWrite", "OnWrite") and source.category == "RecordSet":
         parameters.append("Замещение:Replacing")
     return tuple(parameters)
-
-
-_MODULE_HANDLERS = """
-    ПередЗаписью ПриЗаписи ПередУдалением ПриКопировании ОбработкаЗаполнения ОбработкаПроверкиЗаполнения
-    ОбработкаПроведения ОбработкаУдаленияПроведения ПриУстановкеНовогоКода ПриУстановкеНовогоНомера
-    ОбработкаПолученияФормы ОбработкаПолученияДанныхВыбора ОбработкаПолученияПредставления
-    ОбработкаПолученияПолейПредставления ОбработкаПослеЗаписиВерсийИсторииДанных ПриОтправкеДанныхГлавному
-    ПриОтправкеДанныхПодчиненному ПриПолученииДанныхОтГлавного ПриПолученииДанныхОтПодчиненного
-    ПриОтправкеДанныхУзлаПодчиненному ПриПолученииДанныхУзлаОтГлавного ПередСозданиемНачальногоОбраза
-    ПриАвтоСозданииНовогоУзла ПередВыполнением ПриВыполнении
-    ПриКомпоновкеРезультата OnComposeResult ОбработкаКоманды CommandProcessing
-    УстановкаПараметровСеанса SessionParametersSetting ПередНачаломРаботыСистемы BeforeStart
-    ПриНачалеРаботыСистемы OnStart ПередЗавершениемРаботыСистемы BeforeExit ПриЗавершенииРаботыСистемы OnExit
-    ОбработкаВнешнегоСобытия ExternEventProcessing ПриГлобальномПоиске OnGlobalSearch
-    ОбработкаЗагрузки LoadProcessing ОбработкаСохранения SaveProcessing"""
-_SSL_HANDLERS = """
-    Печать Print ДобавитьКомандыПечати AddPrintCommands ПриОпределенииНастроек OnDefineSettings
-    ПриОпределенииНастроекПечати OnDefinePrintSettings СведенияОВнешнейОбработке ExternalDataProcessorInfo
-    ВыполнитьКоманду ExecuteCommand ДобавитьКомандыОтчетов AddReportCommands ДобавитьКомандыЗаполнения AddFillCommands
-    ДобавитьКомандыСозданияНаОсновании AddGenerationCommands ДобавитьКомандуСоздатьНаОсновании AddGenerateCommand
-    ПриЗаполненииОграниченияДоступа OnFillAccessRestriction ЗаполнитьНаборыЗначенийДоступа FillAccessValuesSets
-    НастроитьВариантыОтчета CustomizeReportOptions ОпределитьНастройкиФормы DefineFormSettings
-    ПолучитьБлокируемыеРеквизитыОбъекта GetObjectAttributesToLock ПриПолученииНастроек OnGetSettings
-    РеквизитыРедактируемыеВГрупповойОбработке AttributesToEditInBatchProcessing
-    РеквизитыНеРедактируемыеВГрупповойОбработке AttributesToSkipInBatchProcessing
-    ПриОпределенииНастроекВерсионированияОбъектов OnDefineObjectVersioningSettings
-    ПриНачальномЗаполненииЭлементов OnInitialItemsFilling ИсполняемыеСценарии"""
-MODULE_HANDLERS = frozenset(name.casefold() for name in (*_EVENTS, *_MODULE_HANDLERS.split()))
-"""The methods that the platform calls by name in modules other than common ones and those of forms, folded."""
-SSL_HANDLERS = frozenset(_SSL_HANDLERS.casefold().split())
-"""The best known of the exported methods that SSL, or YAxUnit, calls by name."""

@@ -41,7 +41,8 @@ async def edit(context: Context, work: Callable[["Editor"], Text], *, risky: boo
     subject = await asyncio.to_thread(work, editor)
     changes = await asyncio.to_thread(editor.draft.changes)
     asks = bool(changes) and not (context.dry_run or context.confirmed)
-    await context.apply(changes, preview=asks and context.project.shared(Previews).wanted(risky=risky))
+    preview = asks and context.project.shared(Previews).wanted(risky=risky)
+    await context.apply(changes, preview=preview, dependents=editor.renaming.dependents if editor.renaming else None)
     files = [context.shown(change.path) for change in changes]
     marks = ["+" if change.before is None else "-" if change.after is None else "~" for change in changes]
     outcome = "editing.unchanged" if not changes else "editing.drafted" if context.dry_run else "editing.written"

@@ -29,7 +29,6 @@ _COLLECTIONS = {
     Sort.FORM_COMMAND: ("команды", "commands"),
     Sort.FORM_PARAMETER: ("параметры", "parameters"),
 }
-_REGISTER_HOLDERS = ("движения", "registerrecords")
 _PEOPLES_WORDS = re.compile(r"<(?:\w++:)?+(?:content|Comment|Description|presentation|title)\b")
 _MAY_HOLD_NAMES = (Sort.FIELD, Sort.FORM_ATTRIBUTE, Sort.FORM_PARAMETER)
 
@@ -119,20 +118,12 @@ class Namesakes:
         sort = self._target.sort
         words, index = path_around(self._reading.text, start, end)
         is_called = self._reading.text[end : end + 1] == "("
-        is_in_full_name = index > 0 and not words[0].startswith("&") and self._may_follow(words[index - 1])
+        is_in_full_name = index > 0 and not words[0].startswith("&") and self._target.may_follow(words[index - 1])
         if sort is Sort.FIELD or (sort is Sort.METHOD and is_called) or (sort is Sort.OBJECT and is_in_full_name):
             return doubt_at(self._reading, start, "query", self._nearness(start))
         if sort is Sort.VALUE and index and self._reading.text[start - 1] == ".":
             return doubt_at(self._reading, start, "query", max(self._nearness(start), Likelihood.MEDIUM))
         return None
-
-    def _may_follow(self, word: str) -> bool:
-        """Whether the word may be the collection that has the object."""
-        holder = self._target.holder
-        if holder is None:
-            return False
-        is_register_set = holder.kind.is_register and fold(word).endswith(_REGISTER_HOLDERS)
-        return kinds.find(word) is holder.kind or is_register_set or holder.kind is kinds.CONSTANT
 
     def _in_module(self, model: ModuleModel, start: int, end: int) -> Doubt | None:
         path = walking.path_at(model.tree, start)
@@ -165,8 +156,11 @@ class Namesakes:
         if receiver and all(option.family in _BAGS for option in receiver.types):
             is_near = sort in _MAY_HOLD_NAMES and likelihood is Likelihood.HIGH
             return doubt_at(self._reading, start, "key", Likelihood.MEDIUM) if is_near else None
-        if sort is Sort.OBJECT:
-            likelihood = Likelihood.HIGH if self._may_follow(before) else Likelihood.LOW
+        if sort in (Sort.OBJECT, Sort.PART):
+            # A variable may hold the collection, but what stands after two dots is in something else.
+            if not self._target.may_follow(before) and (index != 1 or receiver or not self._may_hold(before)):
+                return None
+            likelihood = Likelihood.HIGH if self._target.may_follow(before) else Likelihood.LOW
         is_in_collection = any(before in collection for collection in _COLLECTIONS.values())
         if sort in _COLLECTIONS and before not in _COLLECTIONS[sort]:
             is_dotted = index > 1 or receiver is not None
@@ -174,6 +168,12 @@ class Namesakes:
         if sort not in _COLLECTIONS and before in _COLLECTIONS[Sort.FORM_ITEM]:
             return None
         return doubt_at(self._reading, start, "receiver", likelihood)
+
+    def _may_hold(self, variable: str) -> bool:
+        """Whether a variable's name suggests the collection, as ``МетаданныеСправочников`` does."""
+        kind = self._target.holder.kind if self._target.holder else kinds.CONFIGURATION
+        stems = ("метаданн", "metadata", "коллекц", "collection", fold(kind.russian)[:6], fold(kind.english)[:6])
+        return any(stem in variable for stem in stems)
 
     def _in_string(self, path: list[tree.Node], literal: tree.Literal, start: int, end: int) -> Doubt | None:
         text, target = self._reading.text, self._target
@@ -185,9 +185,12 @@ class Namesakes:
         is_translated = isinstance(path[-2], tree.Call) and path[-2].key in ("нстр", "nstr")
         is_prose = len(words) == 1 and text[end : end + 1] != "(" and (is_translated or _WORDS_IN_A_ROW(line))
         names_other_object = index > 1 and symbol_in_path(self._reading.scope, words, 1) is not None
-        if is_prose or (names_other_object and target.sort is not Sort.FIELD):
+        names_parameter = isinstance(path[-2], tree.Member) and path[-2].key in ("установитьпараметр", "setparameter")
+        if is_prose or names_parameter or (names_other_object and target.sort is not Sort.FIELD):
             return None
         likelihood = self._nearness(start)
+        if target.sort is Sort.PART and target.holder and target.holder.kind not in kinds.FOLDER_KINDS:
+            return doubt_at(self._reading, start, "string", likelihood) if likelihood is Likelihood.HIGH else None
         if target.sort is Sort.OBJECT and not self._is_home:
             likelihood = Likelihood.MEDIUM if literal.text.strip('".') == text[start:end] else Likelihood.LOW
         return doubt_at(self._reading, start, "string", likelihood)

@@ -30,6 +30,7 @@ Progress = Callable[[int, int], None]
 """Told the files read and their total. It may raise to stop the work."""
 
 _PLACES_SHOWN = 15
+_MOST_DEPENDENTS = 300
 
 
 @dataclass
@@ -44,7 +45,13 @@ class Renaming:
     doubts: list[Doubt] = field(default_factory=list)
     notes: list[Phrase] = field(default_factory=list)
     namesakes: set[Path] = field(default_factory=set)
-    """The files that may have held the old name: all that the change can have broken."""
+    """The files in which the old name was looked for."""
+
+    @property
+    def dependents(self) -> list[Path]:
+        """The modules that the change may have broken, the likeliest first."""
+        paths = [doubt.path for doubt in self.doubts] + sorted(self.namesakes)
+        return list(dict.fromkeys(filter(_is_module, paths)))[:_MOST_DEPENDENTS]
 
 
 def plan_renaming(
@@ -122,7 +129,9 @@ def _at_risk(uses: Uses, of_owner: set[Path], of_new_name: set[Path]) -> set[Pat
         return edited | (of_owner & of_new_name)
     if target.sort is Sort.OBJECT:
         return edited & of_new_name
-    if target.sort in (Sort.LOCAL, Sort.MODULE_VARIABLE, Sort.METHOD, Sort.FORM_ATTRIBUTE):
+    if target.sort is Sort.METHOD:
+        return {path for path in of_new_name if uses.is_home(path)}
+    if target.sort in (Sort.LOCAL, Sort.MODULE_VARIABLE, Sort.FORM_ATTRIBUTE):
         return {path for path in edited | of_new_name if _is_module(path) and uses.is_home(path)}
     return set()
 

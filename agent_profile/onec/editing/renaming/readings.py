@@ -10,6 +10,7 @@ from pathlib import Path
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.renaming.code_strings import symbols_in_string
 from agent_profile.onec.editing.renaming.dotted_names import GLOBAL_HEADS, path_around, symbol_in_path
+from agent_profile.onec.editing.renaming.skimming import cut_down
 from agent_profile.onec.editing.renaming.spelling import Word
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.metadata.workspace import Workspace
@@ -78,6 +79,20 @@ def read_file(workspace: Workspace, path: Path, text: str, word: Word, focus: Ca
     reading.occurrences = [moved_by(found, value.start) for value, found in names_in_values(workspace, file)]
     _read_queries(reading, file, word)
     return reading
+
+
+def skim_module(workspace: Workspace, path: Path, text: str, word: Word, matters: Callable[[int], bool]) -> Reading:
+    """As ``read_file``, but types are followed across calls only if a place that ``matters`` is unclear without."""
+    places = [start for start, _ in word.spans(text)]
+    model = ModuleModel(workspace, path, cut_down(text, places), is_thorough=False)
+    reading = Reading(path, text, model.context.world.scope)
+    _read_module(reading, model, word)
+    meanings = (reading.at[start][0] for start in places if start in reading.at)
+    unclear = (found for found in meanings if not found.symbol or found.certainty is not Certainty.CERTAIN)
+    is_clear = not any(found.symbol or matters(found.start) for found in unclear)
+    if is_clear and not any(routine.is_broken for routine in model.tree.routines):
+        return reading
+    return read_file(workspace, path, text, word, word.stands_in)
 
 
 def root_tag(xml: str) -> str:

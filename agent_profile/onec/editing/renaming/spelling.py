@@ -38,12 +38,19 @@ class Word:
         forms = ((letter, unicodedata.normalize("NFD", letter)) for letter in name)
         letters = (re.escape(whole) if whole == parts else f"(?:{whole}|{parts})" for whole, parts in forms)
         self._pattern = re.compile("".join(letters), re.IGNORECASE)
-        self.pieces = [piece.encode().translate(_CASELESS) for piece in _PLAIN_LETTERS.findall(name)]
+        self._last: tuple[str, list[tuple[int, int]]] = "", []
+        self._pieces = [piece.encode().translate(_CASELESS) for piece in _PLAIN_LETTERS.findall(name)]
 
     def may_be_in(self, caseless_bytes: bytes) -> bool:
-        return all(piece in caseless_bytes for piece in self.pieces)
+        return all(piece in caseless_bytes for piece in self._pieces)
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Those of the last text are remembered: each step of the work on a file asks for them."""
+        if text is not self._last[0]:
+            self._last = text, list(self._search(text))
+        return self._last[1]
+
+    def _search(self, text: str) -> Iterator[tuple[int, int]]:
         for found in self._pattern.finditer(text):
             start, end = found.span()
             begins, ends = not (start and _LETTER(text, start - 1)), not _LETTER(text, end)
@@ -54,7 +61,7 @@ class Word:
                 yield start, end
 
     def stands_in(self, text: str) -> bool:
-        return next(self.spans(text), None) is not None
+        return next(self._search(text), None) is not None
 
 
 def in_case_of(written: str, declared: str, new: str) -> str:

@@ -1,13 +1,17 @@
 """Replacements at offsets of a file's plain text, carried out on its bytes."""
 
-from bisect import bisect_left
+import re
+from bisect import bisect_right
 from collections.abc import Callable, Iterable
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.text import LINE_END, decoded
+
+_AT_LINE_ENDS = re.compile(f"({LINE_END.pattern})")
 
 
 class Edit(NamedTuple):
@@ -40,11 +44,15 @@ def spliced(path: Path, data: bytes, edits: Iterable[Edit]) -> bytes:
 
 
 def _raw_offsets(raw: str) -> Callable[[int], int]:
-    line_ends, shifts = [], [1 if raw.startswith("\ufeff") else 0]
-    for line_end in LINE_END.finditer(raw):
-        line_ends.append(line_end.start() - shifts[-1])
-        shifts.append(shifts[-1] + len(line_end[0]) - 1)
-    return lambda offset: offset + shifts[bisect_left(line_ends, offset)]
+    parts = _AT_LINE_ENDS.split(raw.removeprefix("\ufeff"))
+    raw_starts = list(accumulate(map(len, parts), initial=int(raw.startswith("\ufeff"))))[::2]
+    starts = list(accumulate((len(line) + 1 for line in parts[:-1:2]), initial=0))
+
+    def in_raw(offset: int) -> int:
+        line = bisect_right(starts, offset) - 1
+        return raw_starts[line] + offset - starts[line]
+
+    return in_raw
 
 
 def shifter(edits: Iterable[Edit]) -> Callable[[int], int]:
@@ -53,4 +61,4 @@ def shifter(edits: Iterable[Edit]) -> Callable[[int], int]:
     for edit in sorted(edits):
         ends.append(edit.end)
         shifts.append(shifts[-1] + len(edit.text) - (edit.end - edit.start))
-    return lambda offset: offset + shifts[bisect_left(ends, offset + 1)]
+    return lambda offset: offset + shifts[bisect_right(ends, offset)]

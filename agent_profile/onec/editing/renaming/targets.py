@@ -79,6 +79,14 @@ class Target:
         is_open = self.holder.kind is kinds.CONFIGURATION or self.holder.flag("Global")
         return is_open and self.is_exported and self.sort is not Sort.LOCAL
 
+    def may_follow(self, word: str) -> bool:
+        """Whether a word before a dot may be the collection that has this object or part."""
+        if self.holder is None:
+            return False
+        kind = self.holder.kind
+        is_register_set = kind.is_register and fold(word).endswith(("движения", "registerrecords"))
+        return kinds.find(word) is kind or is_register_set or kind is kinds.CONSTANT
+
 
 def identity(symbol: Symbol | None) -> Symbol | None:
     """A symbol that equals another whatever the letter case of their names."""

@@ -9,9 +9,10 @@ from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
 from agent_profile.onec.editing.renaming import controlled_copies
 from agent_profile.onec.editing.renaming.columns import alias_edits
+from agent_profile.onec.editing.renaming.dotted_names import path_around
 from agent_profile.onec.editing.renaming.doubts import Doubt, Likelihood, Namesakes, doubt_at, may_have_any, receiver_at
 from agent_profile.onec.editing.renaming.fills import MAY_FILL
-from agent_profile.onec.editing.renaming.readings import Reading, read_file, root_tag
+from agent_profile.onec.editing.renaming.readings import Reading, read_file, root_tag, skim_module
 from agent_profile.onec.editing.renaming.spelling import Word, in_case_of
 from agent_profile.onec.editing.renaming.splicing import Edit
 from agent_profile.onec.editing.renaming.targets import Sort, Target, identity, twin_modules
@@ -33,6 +34,8 @@ _STAR = re.compile(r"(?:\.|ВЫБРАТЬ[\s|]++|SELECT[\s|]++)\*", re.IGNORECAS
 _FILTER = re.compile(r"(?:Отбор|Filter)\.").search
 _FOLLOWS_REFERENCES = ("Form", "DataCompositionSchema", "Rights")
 _IS_PATH = re.compile(r"[\w.]*+").fullmatch
+_SKIMMED = (Sort.METHOD, Sort.OBJECT, Sort.VALUE, Sort.PART)
+"""These are nearly always named outright, and in many modules."""
 COPIED_BY_NAME = (Sort.FIELD, Sort.FORM_ATTRIBUTE)
 
 
@@ -89,9 +92,11 @@ class Uses:
         if suffix == ".bsl":
             is_wanted = self.word.stands_in(text) or depends_silently(text)
         else:
-            is_wanted = self.word.stands_in(text) and (is_home or suffix != ".xml" or self._may_refer(text))
+            is_wanted = self.word.stands_in(text) and (is_home or suffix != ".xml" or self._may_refer(path, text))
         if not is_wanted:
             return None
+        if suffix == ".bsl" and self.target.sort in _SKIMMED:
+            return skim_module(self.workspace, path, text, self.word, lambda start: self._matters(text, start, is_home))
         return read_file(
             self.workspace,
             path,
@@ -100,12 +105,19 @@ class Uses:
             lambda method: self.word.stands_in(method) or depends_silently(method),
         )
 
+    def _matters(self, text: str, start: int, is_home: bool) -> bool:
+        """Whether better types could show that an unknown name is the target."""
+        words, index = path_around(text, start, start + 1)
+        if self.target.sort is Sort.OBJECT:
+            return index > 0 and self.target.may_follow(words[index - 1])
+        return self.target.sort is Sort.METHOD or is_home or self._names_owner(text)
+
     def _names_owner(self, text: str) -> bool:
         return self.owner_word is None or self.owner_word.stands_in(text)
 
-    def _may_refer(self, xml: str) -> bool:
+    def _may_refer(self, path: Path, xml: str) -> bool:
         """A part is named after its owner, unless a path of references leads to it."""
-        if self._names_owner(xml):
+        if self._names_owner(xml) or self._names_owner(path.as_posix()):
             return True
         follows_references = root_tag(xml) in _FOLLOWS_REFERENCES or _FILTER(xml)
         return bool(follows_references) and (self.target.sort is Sort.FIELD or self.target.is_global)

@@ -30,13 +30,20 @@ class ModuleModel:
 
     Offsets are in ``text``, which has no BOM and LF line ends; by default it is the file's. With ``focus``, only the
     bodies of the methods whose source it accepts are read, which is much quicker for a search of one name.
+    Unless it ``is_thorough``, it knows only the types that a check does.
     """
 
     def __init__(
-        self, workspace: Workspace, path: Path, text: str | None = None, focus: Callable[[str], bool] | None = None
+        self,
+        workspace: Workspace,
+        path: Path,
+        text: str | None = None,
+        focus: Callable[[str], bool] | None = None,
+        *,
+        is_thorough: bool = True,
     ) -> None:
         workspace = workspace.snapshot()
-        self.path = path
+        self.path, self._is_thorough = path, is_thorough
         self.text = text_of(workspace.files.read(path)) if text is None else text
         self.context = ModuleContext(workspace, path)
         self._recorder = Recorder()
@@ -119,7 +126,7 @@ class ModuleModel:
             symbol = VariableSymbol(self.path, None, variable.key, variable.name)
             recorder.name(variable.start, variable.name, symbol, Role.DECLARATION)
         for routine in self.tree.routines:
-            frame = Frame(self.context, routine, recorder)
+            frame = Frame(self.context, routine, recorder, is_thorough=self._is_thorough)
             if routine.name:
                 self._record_header(frame)
             read_routine(frame)

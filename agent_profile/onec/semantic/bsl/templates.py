@@ -95,7 +95,7 @@ def call(frame: Frame, owner: Value, sheet: Sheet, method: str, site: Site, resu
     if owner.family == _PARAMETERS:
         return result
     if method != "ПолучитьОбласть":
-        sheet.is_altered = True
+        sheet.is_altered = not frame.recorder  # A model still wants the names that the template has.
         return result
     names = (site.text(0) or "").split("|")
     content = sheet.content if all(map(_AREA_NAME.fullmatch, names)) else None
@@ -117,7 +117,7 @@ def call(frame: Frame, owner: Value, sheet: Sheet, method: str, site: Site, resu
 
 def read(frame: Frame, owner: Value, sheet: Sheet, step: tree.Member, value: Value | None) -> Value | None:
     if owner.family != _PARAMETERS:
-        sheet.is_altered |= step.key in _SHOW_CELLS
+        sheet.is_altered |= step.key in _SHOW_CELLS and not frame.recorder
         return Value(value.types, facts=sheet) if value and value.family == _PARAMETERS else value
     known = sheet.parameters
     if known is not None and step.key not in known:
