@@ -209,6 +209,8 @@ class Checkpoints:
             _put_all(changes)
         finally:
             self._settle(record)
+        if not reverts:
+            _remove_empty(_vacated(changes))
         self._finish(record)
 
     def _finish(self, record: Record) -> None:
@@ -344,6 +346,13 @@ def _load(file: Path) -> Record:
 @functools.lru_cache(2 * KEPT_RECORDS)
 def _load_finished(file: str, written: int) -> Record:
     return _load(Path(file))
+
+
+def _vacated(changes: Changes) -> list[str]:
+    """The folders that moved files have left, the deepest first."""
+    kept = {folder for change in changes if change.after is not None for folder in change.path.parents}
+    left = {folder for change in changes if change.after is None for folder in change.path.parents}
+    return sorted(map(str, left - kept), reverse=True) if kept else []
 
 
 def _remove_empty(folders: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """Random renamings, carried out in memory and taken back."""
 
 import re
+import textwrap
 from collections import Counter
 from dataclasses import dataclass, field
 
@@ -13,9 +14,11 @@ from agent_profile.onec.editing.renaming.addresses import find_target
 from agent_profile.onec.editing.renaming.candidates import files_of, search_files
 from agent_profile.onec.editing.renaming.plan import plan_renaming
 from agent_profile.onec.editing.renaming.spelling import Word, caseless
+from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.symbols import MethodSymbol, VariableSymbol
+from tests.support.checks import DEMO, PLACES
 
 CODE_KINDS = ("method", "parameter", "variable", "module variable")
 _SEPARATORS = bytes.maketrans(b"\"'(),;<=>|/[]", b" " * 13)
@@ -148,3 +151,39 @@ def _new_findings(before, after, renaming):
             counts[finding.code, finding.line] -= 1
             if counts[finding.code, finding.line] < 0:
                 yield f"{path}:{finding.line}: {finding.code}: {finding.message.render('en')}"
+
+
+class Renamed:
+    """A renaming in the demo, in memory. ``files`` replace others by place or by path, as text or as bytes."""
+
+    def __init__(self, name, new_name, files=None, root=DEMO):
+        self.root = root
+        contents = {
+            self.path(place): content if isinstance(content, bytes) else textwrap.dedent(content).encode("utf-8-sig")
+            for place, content in (files or {}).items()
+        }
+        self.before = Workspace.open(root).with_files(contents)
+        self.plan = plan_renaming(self.before, find_target(self.before, name), new_name)
+        self.after = self.before.with_changes(self.plan.changes)
+
+    def path(self, place):
+        return self.root / PLACES.get(place, place)
+
+    def data(self, place):
+        return self.after.files.read(self.path(place))
+
+    def text(self, place):
+        return text_of(self.data(place))
+
+    def doubts(self, place):
+        own = (doubt for doubt in self.plan.doubts if doubt.path == self.path(place))
+        return [(doubt.line, doubt.reason.key.removeprefix("rename.why_")) for doubt in own]
+
+    @property
+    def notes(self):
+        return [note.key.removeprefix("rename.note_") for note in self.plan.notes]
+
+    def is_reversible(self):
+        target = _found_again(self.after, self.plan.target, self.plan.new_name)
+        restored = self.after.with_changes(plan_renaming(self.after, target, self.plan.target.name).changes).files
+        return all(restored.read(path) == self.before.files.read(path) for path in restored.overlay)

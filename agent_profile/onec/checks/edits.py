@@ -137,6 +137,18 @@ def _checked(source: Source) -> list[Finding]:
     ]
 
 
+def _origins(changes: Changes) -> dict[Path, FileChange]:
+    """For each new file, the removed one whose path differs in one name: a renaming has moved it."""
+
+    def patterns(path: Path) -> list[tuple[str, ...]]:
+        return [(*path.parts[:place], "", *path.parts[place + 1 :], path.suffix) for place in range(len(path.parts))]
+
+    removed = {pattern: change for change in changes if change.after is None for pattern in patterns(change.path)}
+    created = (change.path for change in changes if change.before is None)
+    matches = ((path, [removed[pattern] for pattern in patterns(path) if pattern in removed]) for path in created)
+    return {path: found[0] for path, found in matches if found}
+
+
 class _Edit:
     def __init__(self, workspace: Workspace, changes: Changes) -> None:
         changes = [change for change in changes if is_checked(change.path) and change.before != change.after]
@@ -145,6 +157,7 @@ class _Edit:
         self.changed = [_Changed(change) for change in changes]
         self.names = {name for changed in self.changed for name in changed.names}
         self.recheck_whole: set[Path] = set()
+        self.origins = _origins(changes)
         for changed in self.changed:
             location = self.after.locate(changed.path) if changed.changes_context else None
             if location and location.object.kind is kinds.COMMON_MODULE:
@@ -161,11 +174,12 @@ class _Edit:
     def _compare(self, path: Path, old: bytes | None, new: bytes, focus: Callable[[str], bool] | None) -> list[Finding]:
         if path in self.recheck_whole:
             focus = None
-        source = Source(path, new, self.after, focus)
+        source, origin = Source(path, new, self.after, focus), self.origins.get(path)
+        old = origin.before if origin else old
         found = _checked(source)
         if not found or old is None:
             return found
-        earlier = Source(path, old, self.before, focus)
+        earlier = Source(origin.path if origin else path, old, self.before, focus)
         return new_findings(source, found, earlier, _checked(earlier))
 
     def in_changed_files(self) -> Iterator[Finding]:

@@ -58,7 +58,8 @@ def plan_renaming(
     workspace: Workspace, target: Target, typed: str, search: Search = search_files, progress: Progress | None = None
 ) -> Renaming:
     """``workspace`` is the snapshot in which the target was found. A clash or a capture is refused."""
-    containers = _seeing(workspace, target)
+    seeing = _seeing(workspace, target)
+    containers = [container for container in seeing if container.format == "designer"]
     if target.container and target.container.format != "designer":
         raise UserError(phrase("editing.edt", path=target.container.descriptor))
     symbols = symbols_of(workspace, target)
@@ -78,7 +79,8 @@ def plan_renaming(
                 if target.sort in COPIED_BY_NAME:
                     copying.note(reading)
     copying.finish(lambda words: search(workspace, containers, words))
-    controlled_copies.mirror(workspace, uses.edits)
+    mirrored = controlled_copies.mirror(workspace, uses.edits)
+    uses.doubts[:] = [doubt for doubt in uses.doubts if (doubt.path, doubt.line) not in mirrored]
     renaming = _changes(uses)
     if fold(name) != fold(target.name):
         _refuse_captures(uses, renaming, _at_risk(uses, of_owner, of_new_name))
@@ -88,6 +90,7 @@ def plan_renaming(
     if uses.trusted:
         moved = [(renaming.moves.get(path, path), line) for path, line in uses.trusted]
         renaming.notes.append(phrase("rename.note_trusted", places=_listed(workspace, moved, ", ")))
+    renaming.notes += [phrase("rename.note_edt", name=other.name) for other in seeing if other not in containers]
     renaming.notes += remarks(workspace, target, name)
     return renaming
 
@@ -102,7 +105,7 @@ def _seeing(workspace: Workspace, target: Target) -> list[Container]:
     if home is None or home.is_external:
         return [home] if home else []
     base = workspace.base_of(home)
-    return [other for other in workspace.containers if workspace.base_of(other) == base and other.format == "designer"]
+    return [other for other in workspace.containers if workspace.base_of(other) == base]
 
 
 def _candidates(uses: Uses, containers: list[Container], search: Search) -> tuple[set[Path], set[Path], set[Path]]:
@@ -117,6 +120,10 @@ def _candidates(uses: Uses, containers: list[Container], search: Search) -> tupl
         return home | {path for path, text in texts if reference.stands_in(text)}, home, set()
     words = [uses.word, uses.owner_word or uses.word, Word(uses.new_name)]
     holders, of_owner, of_new_name = search(workspace, containers, words)
+    if target.module and not target.is_exported and target.holder and uses.owner_word:
+        # Only its own form or service can bind it, and a «см.» elsewhere names its object.
+        layers = (place for layer in target.holder.layers for place in (layer.path, layer.folder))
+        holders &= of_owner.union(*(files_under(workspace, place) for place in layers))
     return holders | (home if target.module else set()), of_owner | home, of_new_name
 
 
@@ -126,7 +133,9 @@ def _at_risk(uses: Uses, of_owner: set[Path], of_new_name: set[Path]) -> set[Pat
     if target.is_global:
         return set(filter(_is_module, of_new_name))
     if target.sort is Sort.FIELD:
-        return edited | (of_owner & of_new_name)
+        at_risk = edited | (of_owner & of_new_name)
+        # Roles are slow to read, and SSL repeats its long templates in each.
+        return {path for path in at_risk if path.name != "Rights.xml" or path in uses.with_bare_fields}
     if target.sort is Sort.OBJECT:
         return edited & of_new_name
     if target.sort is Sort.METHOD:

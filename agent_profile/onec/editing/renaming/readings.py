@@ -90,7 +90,8 @@ def skim_module(workspace: Workspace, path: Path, text: str, word: Word, matters
     meanings = (reading.at[start][0] for start in places if start in reading.at)
     unclear = (found for found in meanings if not found.symbol or found.certainty is not Certainty.CERTAIN)
     is_clear = not any(found.symbol or matters(found.start) for found in unclear)
-    if is_clear and not any(routine.is_broken for routine in model.tree.routines):
+    quoted = (start for start, end in word.spans(text) if text[end : end + 1] == '"' and start not in reading.at)
+    if is_clear and not any(map(matters, quoted)) and not any(routine.is_broken for routine in model.tree.routines):
         return reading
     return read_file(workspace, path, text, word, word.stands_in)
 

@@ -1,6 +1,7 @@
 """A module cut down to what decides the meaning of a few places. Spaces stand for the rest, so offsets hold."""
 
 from bisect import bisect_left
+from itertools import pairwise
 
 from agent_profile.onec.editing.renaming.splicing import Edit, applied
 from agent_profile.onec.syntax.bsl.lexer import KEYS, tokenize
@@ -28,7 +29,7 @@ def _calls_alone(text: str, method: Method, places: list[int]) -> str:
         return ""
     tokens = tokenize(text, method.body_start, method.body_end)
     texts, starts, body = tokens.texts, tokens.starts, ""
-    undotted = {KEYS[name] for name, following in zip(texts, texts[1:], strict=False) if following != "."}
+    undotted = {KEYS[name] for name, following in pairwise(texts) if following != "."}
     for place in places:
         index = bisect_left(starts, place)
         if index < 2 or starts[index] != place or texts[index - 1 : index + 2 : 2] != [".", "("]:

@@ -67,6 +67,8 @@ class Uses:
         self.doubts: list[Doubt] = []
         self.trusted: list[tuple[Path, int]] = []
         """The lines that change on the word of a doc comment or of an event's signature."""
+        self.with_bare_fields: set[Path] = set()
+        """The files in whose queries the target stands with no table before it."""
         self.home = self._home()
 
     def _home(self) -> list[Path]:
@@ -109,7 +111,8 @@ class Uses:
         """Whether better types could show that an unknown name is the target."""
         words, index = path_around(text, start, start + 1)
         if self.target.sort is Sort.OBJECT:
-            return index > 0 and self.target.may_follow(words[index - 1])
+            is_module_name = self.target.is_global and text[start - 1] == '"'
+            return is_module_name or (index > 0 and self.target.may_follow(words[index - 1]))
         return self.target.sort is Sort.METHOD or is_home or self._names_owner(text)
 
     def _names_owner(self, text: str) -> bool:
@@ -134,11 +137,13 @@ class Uses:
                 self.doubts.append(doubt_at(reading, start, "shared", Likelihood.HIGH))
             elif self._is_spelled(reading, ours[0]):
                 renamed.append(self.edit_at(reading.text, start, ours[0].end))
-                if all(found.certainty is Certainty.DECLARED for found in ours):
+                if reading.model and all(found.certainty is not Certainty.CERTAIN for found in ours):
                     self.trusted.append((reading.path, reading.lines.line(start)))
         if renamed:
             aliases, unkept = alias_edits(reading, renamed)
             self.edits[reading.path].update(renamed, aliases)
+            if any(edit.start in reading.in_queries and reading.text[edit.start - 1] != "." for edit in renamed):
+                self.with_bare_fields.add(reading.path)
             self.doubts += [doubt_at(reading, start, "column", Likelihood.HIGH) for start in unkept]
         namesakes = Namesakes(self.target, reading, self.is_home(reading.path), self.owner_word)
         others = (span for span in self.word.spans(reading.text) if span[0] not in judged)
