@@ -161,13 +161,10 @@ class Uses:
         ours = [found for found in reading.occurrences if identity(found.symbol) in self.symbols]
         for found in ours if reading.model else ():
             meanings = reading.at[found.start]
-            keys = [other.symbol for other in meanings if isinstance(other.symbol, LocalNameSymbol)]
-            if (
-                keys
-                and found.start not in reading.in_queries
-                and not self._is_shared(reading, meanings, {*self.symbols, *keys})
-            ):
-                yield from (key for key in keys if key.module == reading.path)
+            key = LocalNameSymbol(found.start, self.target.name, reading.path)
+            is_key = found.start not in reading.in_queries and any(other.symbol == key for other in meanings)
+            if is_key and not self._is_shared(reading, meanings, {*self.symbols, key}):
+                yield key
         for other in reading.occurrences if reading.root == "Rights" and ours else ():
             column = other.symbol
             if isinstance(column, LocalNameSymbol) and self._is_spelled(reading, other):

@@ -36,7 +36,8 @@ def test_random_renamings_bring_no_finding_and_can_be_taken_back(seed):
             assert trip.faults == [], target.label
 
 
-CODE = "Процедура Проба() Экспорт\n\t// Проверка остатка\n\tА = УчетТоваров.§(1);\n\n\tБ = УчетТоваров.§(2);\nКонецПроцедуры\n"
+CODE = "Процедура Проба() Экспорт\n\t// Проверка остатка\n\tА = УчетТоваров.§(1);\n\n"
+CODE += "\tБ = УчетТоваров.§(2);\nКонецПроцедуры\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1251", "utf-16"])
