@@ -34,6 +34,7 @@ QUESTIONS = REPOSITORY / "tests/onec/index/ssl_questions.tsv"
 POPULAR = "ОбщегоНазначения.ЗначениеРеквизитаОбъекта"
 EDITED = "CommonModules/Пользователи/Ext/Module.bsl"
 SAMPLE = 200
+ATTRIBUTES = 30
 
 
 @dataclass(frozen=True)
@@ -115,11 +116,21 @@ def ask_questions(index: Index) -> None:
             "SELECT title || '.' || name FROM symbols s JOIN files f ON f.id = s.id >> 20 WHERE kind = 0 ORDER BY 1"
         )
         methods = random.Random(1).sample([name for (name,) in rows], SAMPLE)
+        parts = database.execute(
+            "SELECT kind, ltrim(title || '.', '.') || place || name FROM symbols s JOIN files f ON f.id = s.id >> 20"
+            " WHERE kind = 1 OR (kind = 2 AND place LIKE '%.Реквизит.') ORDER BY 2"
+        ).fetchall()
+    objects = random.Random(1).sample([name for kind, name in parts if kind == 1], SAMPLE)
+    attributes = random.Random(1).sample([name for kind, name in parts if kind == 2], ATTRIBUTES)
     lines = QUESTIONS.read_text(encoding="utf-8").splitlines()
     timed("definition", index.definitions, methods)
     timed("callers", index.callers, methods)
     if index.definitions(POPULAR):
         timed(f"{len(index.callers(POPULAR))} callers", index.callers, [POPULAR] * 9)
+    timed("refs, object", index.references, objects)
+    timed("word lists", index.files_naming, ["Ссылка"])
+    timed("refs, attribute", index.references, attributes)
+    timed("the same again", index.references, attributes)
     timed("ranked search", index.search, [line.partition("\t")[0] for line in lines if not line.startswith("#")])
     timed("no change", lambda _: index.update(), [""] * 5)
 

@@ -151,6 +151,8 @@ def _shortest(reader: Reader, starts: list[Entry], goals: list[Entry], guessing:
 
 
 def _steps(reader: Reader, method: Entry, forwards: bool, is_end: bool) -> Iterator[tuple[int, Edge]]:
+    if not is_end:
+        reader.allowance.begin_walk()
     if forwards:
         return ((edge.method.id, edge) for edge in callees(reader, [method], in_bulk=not is_end))
     return ((site.symbol, Edge(site, method)) for site in callers(reader, [method], nearby=not is_end)[method.id])

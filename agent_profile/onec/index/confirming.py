@@ -14,6 +14,10 @@ MOST_RELATED = 300
 """Of the files that have to do with the thing in question, one answer reads no more than this."""
 MOST_OTHERS = 100
 """Files that only hold its name are read if there are no more of them than this."""
+MOST_SLOW = 6
+"""Roles with conditions are read if there are no more of them than this."""
+MOST_IN_WALK = 60
+"""For all the steps of a walk over the calls, after the first."""
 
 _FILES_PER_WORKER = 40
 """Fewer are read sooner than a worker starts and takes in the metadata."""
@@ -90,3 +94,13 @@ class Allowance:
             granted += rest
         self.unread |= {*related, *rest}.difference(granted)
         return granted
+
+    def grant_slow(self, files: list[int]) -> list[int]:
+        """All or none."""
+        if self.everywhere or len(files) <= MOST_SLOW:
+            return files
+        self.unread.update(files)
+        return []
+
+    def begin_walk(self) -> None:
+        self._related = min(self._related, MOST_IN_WALK)

@@ -17,6 +17,7 @@ def impact(reader: Reader, name: str) -> Impact:
     """Follows certain calls upwards, nearest first, from the method or from the methods that use the object."""
     entries = lookup.require(reader, name, Kind.OBJECT, Kind.METHOD, Kind.MEMBER, Kind.FORM_MEMBER)
     direct = references.uses_of(reader, entries)
+    reader.allowance.begin_walk()
     seen = {entry.id for entry in entries}
     reached = list(direct)
     entry_points = [site for site in direct if site.how in _ENTRY_POINTS]

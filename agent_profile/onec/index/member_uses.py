@@ -34,10 +34,7 @@ class Sought:
 def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list[Site]:
     """``scanned`` are the places that name it in full. They stand, and the model reads the rest."""
     neighbours = Neighbours(reader, sought.owner)
-    holding = {
-        file for name in sought.names for file in lexicons.candidates(reader.database, reader.root, name, list(Role))
-    }
-    files = reader.allowance.grant(neighbours.among(holding), holding)
+    files = _files_to_read(reader, sought, neighbours)
     rows = reader.execute(f"SELECT id, path, role FROM files WHERE id IN ({listed(files)})").fetchall()
     settled: dict[int, set[int]] = {}
     for site in scanned:
@@ -59,14 +56,27 @@ def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list
         for site, is_open in _sites(reader, file, Role(role), sightings, sought):
             if not is_open or is_unique or neighbours.is_near(file, site.symbol - (file << SYMBOL_BITS)):
                 found.append(site)
-    # In XML the scanner gives the line of an item, and the model that of its property: one place is enough.
+    # In XML the scanner gives the line of an item, and the model, as the checker does, that of the property.
     in_xml = {file for file, _, role in rows if role != Role.MODULE}
-    known = {(site.symbol, site.how) for site in scanned if site.file in in_xml and site.how != How.QUERY.label}
-    return [*scanned, *(site for site in found if (site.symbol, site.how) not in known or _is_outside(site))]
+    exact = {site.symbol for site in found if site.file in in_xml and site.how == How.FORM.label and not site.probable}
+    return [*(site for site in scanned if site.symbol not in exact or site.how != How.FORM.label), *found]
 
 
-def _is_outside(site: Site) -> bool:
-    return site.symbol == site.file << SYMBOL_BITS
+def _files_to_read(reader: Reader, sought: Sought, neighbours: Neighbours) -> list[int]:
+    """A role takes many times longer than a module, since its templates are expanded for each table."""
+    holding = {
+        file for name in sought.names for file in lexicons.candidates(reader.database, reader.root, name, list(Role))
+    }
+    grants = reader.execute(
+        f"SELECT file, max(restricted != ''), max(restricted != '' AND object = ?) FROM grants"
+        f" WHERE file IN ({listed(holding)}) GROUP BY file",
+        (keys.digest(sought.owner),),
+    ).fetchall()
+    holding -= {file for file, _, _ in grants}
+    of_object = [file for file, _, restricts_it in grants if restricts_it]
+    of_others = [file for file, restricts, restricts_it in grants if restricts and not restricts_it]
+    granted = reader.allowance.grant(neighbours.among(holding), holding)
+    return granted + reader.allowance.grant_slow(of_object) + reader.allowance.grant_slow(of_others)
 
 
 def _sites(
