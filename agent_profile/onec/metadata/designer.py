@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from agent_profile.onec.metadata import xmlfile
-from agent_profile.onec.metadata.records import FREE_TEXT, Listed, Mention, Predefined, Record, Value, is_full_name
+from agent_profile.onec.metadata.records import (
+    FREE_TEXT,
+    Account,
+    ExtraDimension,
+    Listed,
+    Mention,
+    Predefined,
+    Record,
+    Value,
+    is_full_name,
+)
 from agent_profile.onec.metadata.xmlfile import LOCAL_NAMES, Element, every, first, integer, line, local, text, text_of
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.properties import TYPED_PROPERTIES
@@ -146,5 +156,24 @@ def _predefined(holder: Element | None, parent: str) -> Iterator[Predefined]:
     for item in every(holder, "Item"):
         name = text_of(item, "Name")
         is_folder = text_of(item, "IsFolder") == "true"
-        yield Predefined(name, text_of(item, "Code"), text_of(item, "Description"), is_folder, parent, line(item))
+        code, description, typed = text_of(item, "Code"), text_of(item, "Description"), first(item, "Type")
+        value_type = None if typed is None else read_type(typed)
+        yield Predefined(name, code, description, is_folder, parent, line(item), value_type, _account(item))
         yield from _predefined(first(item, "ChildItems"), name)
+
+
+def _account(item: Element) -> Account | None:
+    if not (account_type := text_of(item, "AccountType")):
+        return None
+    extra = tuple(
+        ExtraDimension(kind.get("name", "").rpartition(".")[2], text_of(kind, "Turnover") == "true", _set_flags(kind))
+        for kind in every(first(item, "ExtDimensionTypes"), "ExtDimensionType")
+    )
+    order = first(item, "Order")
+    padded_order = "" if order is None else order.text or ""
+    return Account(account_type, text_of(item, "OffBalance") == "true", padded_order, _set_flags(item), extra)
+
+
+def _set_flags(holder: Element) -> tuple[str, ...]:
+    flags = every(first(holder, "AccountingFlags"), "Flag")
+    return tuple(flag.get("ref", "").rpartition(".")[2] for flag in flags if text(flag) == "true")

@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from agent_profile.onec.metadata import xmlfile
-from agent_profile.onec.metadata.records import FREE_TEXT, Listed, Mention, Predefined, Record, Value, is_full_name
+from agent_profile.onec.metadata.records import (
+    FREE_TEXT,
+    Account,
+    ExtraDimension,
+    Listed,
+    Mention,
+    Predefined,
+    Record,
+    Value,
+    is_full_name,
+)
 from agent_profile.onec.metadata.xmlfile import Element, every, first, integer, line, local, text, text_of
 from agent_profile.onec.schema import kinds, types
 from agent_profile.onec.schema.edt_defaults import omitted_properties
@@ -134,7 +144,7 @@ def _record(element: Element, kind: Kind, owner: Kind | None) -> Record:
         tuple(children),
         tuple(mentions),
         {name: state for name, state in states.items() if state in ("Extended", "Notify", "MultiState")},
-        tuple(_predefined(every(first(element, "predefined"), "items"), "")),
+        tuple(_predefined(every(first(element, "predefined"), "items"), "", kind)),
     )
 
 
@@ -172,10 +182,32 @@ def _value(element: Element, owner: str, mentions: list[Mention]) -> Value:
     }
 
 
-def _predefined(items: list[Element], parent: str) -> Iterator[Predefined]:
+def _predefined(items: list[Element], parent: str, kind: Kind) -> Iterator[Predefined]:
     for item in items:
         name = text_of(item, "name")
         code = text_of(item, "code") or text_of(first(item, "code"), "value")
         is_folder = text_of(item, "isFolder") == "true"
-        yield Predefined(name, code, text_of(item, "description"), is_folder, parent, line(item))
-        yield from _predefined(every(item, "content") + every(item, "childItems"), name)
+        description, typed = text_of(item, "description"), first(item, "type")
+        value_type = None if typed is None else read_type(typed)
+        account = _account(item) if kind is kinds.CHART_OF_ACCOUNTS else None
+        yield Predefined(name, code, description, is_folder, parent, line(item), value_type, account)
+        yield from _predefined(every(item, "content") + every(item, "childItems"), name, kind)
+
+
+def _account(item: Element) -> Account:
+    extra = tuple(
+        ExtraDimension(
+            text_of(kind, "characteristicType").rpartition(".")[2],
+            text_of(kind, "turnover") == "true",
+            _last_names(kind, "extDimensionAccountingFlags"),
+        )
+        for kind in every(item, "extDimensionTypes")
+    )
+    account_type, off_balance = text_of(item, "accountType") or "Active", text_of(item, "offBalance") == "true"
+    order = first(item, "order")
+    padded_order = "" if order is None else order.text or ""
+    return Account(account_type, off_balance, padded_order, _last_names(item, "accountingFlags"), extra)
+
+
+def _last_names(holder: Element, tag: str) -> tuple[str, ...]:
+    return tuple(text(part).rpartition(".")[2] for part in every(holder, tag))

@@ -29,14 +29,37 @@ class Listed(NamedTuple):
     line: int
 
 
+class ExtraDimension(NamedTuple):
+    """A kind of subconto of a predefined account. ``name`` is that of a predefined characteristic type."""
+
+    name: str
+    turnovers_only: bool
+    flags: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Account:
+    """What only a predefined account has. ``flags`` name the accounting flags that are set."""
+
+    type: str
+    off_balance: bool
+    order: str
+    flags: tuple[str, ...]
+    extra_dimensions: tuple[ExtraDimension, ...]
+
+
 @dataclass(frozen=True)
 class Predefined:
+    """``value_type`` is that of a characteristic type."""
+
     name: str
     code: str
     description: str
     is_folder: bool
     parent: str
     line: int
+    value_type: TypeDescription | None = None
+    account: Account | None = None
 
 
 @dataclass(frozen=True, eq=False)

@@ -49,6 +49,18 @@ def find_standard_attribute(owner: "MetaObject", word: str) -> Field | None:
     return next((field for field in fields if field.is_named(word)), None)
 
 
+def extra_dimension_fields(chart: "MetaObject") -> tuple[Field, ...]:
+    """Those of ``ВидыСубконто``, the standard tabular section of a chart of accounts."""
+    flags = chart.children(kinds.EXT_DIMENSION_ACCOUNTING_FLAG)
+    return (
+        Field(RUSSIAN_NAMES["LineNumber"], "LineNumber", _NUMBER),
+        Field("ВидСубконто", "ExtDimensionType", _references(chart, "ExtDimensionTypes", "AnyRef")),
+        Field("Предопределенное", "Predefined", _BOOLEAN),
+        Field("ТолькоОбороты", "TurnoversOnly", _BOOLEAN),
+        *(Field(flag.name, flag.name, flag.type, flag) for flag in flags),
+    )
+
+
 def _fields(owner: "MetaObject") -> Iterator[tuple[Field, bool]]:
     candidates = _CANDIDATES.get(owner.kind)
     for name, of_type, present in candidates(owner) if candidates else ():
