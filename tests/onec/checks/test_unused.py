@@ -77,6 +77,7 @@ def test_each_kind_with_its_line():
         ("server", "#Region Public\nFunction F(P) Export\nReturn 1;\nEndFunction\n#EndRegion"),
         ("server", "// pi-1c: ignore unused\n" + EXPORT),
         ("server", "Процедура Записаться(Строка) Экспорт Строка.Обработчик = ТорговляСобытия; КонецПроцедуры"),
+        ("object", "Процедура ВнешнееСоединениеЗагрузить(Данные) Экспорт Сообщить(1); КонецПроцедуры"),
         ("loose", EXPORT),
     ],
 )
@@ -92,6 +93,7 @@ def test_what_is_called_from_outside_keeps_its_name_and_parameters(place, code):
         ("manager", in_method("ТорговляСобытия.Лишняя();").encode("utf-16"), True),
         ("extension", in_method("ТорговляСобытия.Лишняя();"), True),
         ("manager", in_method("Параметр.Лишняя();"), True),
+        ("manager", in_method('Параметр.Обработчик = ОбщегоНазначения.ОбщийМодуль("ТорговляСобытия");'), True),
         ("manager", in_method("Модуль = ТорговляСобытия; Модуль.Лишняя();"), True),
         ("manager", in_method('ФоновыеЗадания.Выполнить("ТорговляСобытия.Лишняя");'), True),
         ("src/cf/Reports/Р/Templates/С/Ext/Template.xml", "<expression>ТорговляСобытия.Лишняя(1)</expression>", True),
@@ -149,6 +151,7 @@ def test_a_signature_is_fixed_by_any_use_but_a_plain_call(caller, expected):
         ('А = 1; Выполнить("Сообщить(А)");', []),
         ("А = 1;\n#Если ВебКлиент Тогда\nСообщить(А);\n#КонецЕсли", []),
         ("А = 1; Сообщить(", []),
+        ("Попытка А = Отказ.Поле; Б = 1; Исключение Сообщить(1); КонецПопытки;", ["variable Б"]),
         (
             "Если Отказ Тогда Возврат; Иначе ВызватьИсключение 1; КонецЕсли; Сообщить(1);",
             ["unreachable ПередУдалением"],

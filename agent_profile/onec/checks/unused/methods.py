@@ -30,6 +30,8 @@ _CALLED_BY_RUNNERS = frozenset(
         "послекаждоготеста",
     }
 )
+# SSL names so the methods that another base calls over a COM connection.
+_CALLED_BY_OTHER_BASES = ("внешнеесоединение", "externalconnection")
 _FOLLOWS_ANOTHER = re.compile(r"\s*(?:См\.|See\s)", re.IGNORECASE)
 
 
@@ -68,7 +70,8 @@ def _is_called_from_outside(reading: ModuleReading, method: Method) -> bool:
     if regions & _HANDLER_REGIONS and not reading.holder and context.kind is not kinds.FORM_MODULE:
         return True
     is_public = bool(regions & _PUBLIC_REGIONS or _OVERRIDABLE.search(reading.holder))
-    return method.export and (is_public or key in _CALLED_BY_RUNNERS or reading.has_unseen_users)
+    is_for_others = key in _CALLED_BY_RUNNERS or key.startswith(_CALLED_BY_OTHER_BASES)
+    return method.export and (is_public or is_for_others or reading.has_unseen_users)
 
 
 def _idle_parameters(

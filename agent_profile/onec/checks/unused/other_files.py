@@ -1,5 +1,6 @@
 """Clearing suspects by what the rest of the project says. Words decide where they can, and the model elsewhere."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import suppress
@@ -18,6 +19,7 @@ from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.symbols import Certainty, Occurrence, PlatformSymbol
 
 _ORDINARY_FORMS = ("form.bin", "form.oform")
+_STORED_MODULE = re.compile(r'\.\w++\s*+=\s*+(?:\w++\.(?:ОбщийМодуль|CommonModule)\(")?(\w++)(?:"\))?\s*+;')
 
 
 class OtherFiles:
@@ -44,7 +46,19 @@ class OtherFiles:
             progress(number, len(self._for_model))
             if keys := keys & self._suspects.keys():
                 self._ask_model(path, keys)
-        return [suspect for suspects in self._suspects.values() for suspect in suspects]
+        left = [suspect for suspects in self._suspects.values() for suspect in suspects]
+        stored = self._stored_modules({suspect.holder for suspect in left} - {""}, paths, progress)
+        return [suspect for suspect in left if suspect.holder not in stored]
+
+    def _stored_modules(self, holders: set[str], paths: list[Path], progress: Callable[[int, int], None]) -> set[str]:
+        """A common module that code puts into a field is a handler, which a library will call by its own names."""
+        sieve, stored = NameSieve(holders), set[str]()
+        for number, path in enumerate(filter(is_module, paths) if holders else ()):
+            progress(number, len(paths))
+            data = self._workspace.files.read(path) or b""
+            if sieve.keys_in(data):
+                stored.update(map(fold, _STORED_MODULE.findall(text_of(data))))
+        return stored
 
     def _clear(self, key: str, cleared: list[Suspect]) -> None:
         self._suspects[key] = [suspect for suspect in self._suspects[key] if suspect not in cleared]

@@ -1,6 +1,5 @@
 """One module as the search for unused code sees it."""
 
-import re
 from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
@@ -17,9 +16,6 @@ from agent_profile.onec.semantic.bsl.entry_points import twin_paths
 from agent_profile.onec.semantic.bsl.world import APPLICATION_MODULES
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import Lines, tokenize
-
-# A common module that puts itself into a field is signing up as a handler, for a library to call by name.
-_STORED_MODULE = re.compile(r'\.\w++\s*+=\s*+(?:\w++\.(?:ОбщийМодуль|CommonModule)\(")?(\w++)(?:"\))?\s*+;')
 
 
 class ModuleReading:
@@ -69,10 +65,8 @@ class ModuleReading:
             return True
         if context.container.is_external:
             return context.kind is kinds.OBJECT_MODULE
-        if self.holder:
-            return self.holder in map(fold, _STORED_MODULE.findall(self.text))
         # The absent base may ask an extension's objects for its library's methods by name.
-        return self.workspace.base_of(context.container) is None and not context.has_directives
+        return self.workspace.base_of(context.container) is None and not self.holder and not context.has_directives
 
     def is_named_in_string(self, key: str) -> bool:
         return any(key in words.named or words.may_build(key) for words in (self.words, *self.twins))

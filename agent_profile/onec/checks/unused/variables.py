@@ -26,15 +26,22 @@ def unused_variables(reading: ModuleReading) -> Iterator[Unused | Suspect]:
 
 
 def _writes(forms: Iterable[tree.Routine]) -> _Writes:
-    """A loop's variable is not among them: the loop cannot do without it."""
+    """Those of a loop's variable and of a probe are not among them: the code cannot do without these."""
     found: _Writes = defaultdict(dict)
-    for statement in (statement for form in forms for block in blocks_of(form.body) for statement in block):
-        if isinstance(statement, tree.Assign) and isinstance(statement.target, tree.Name):
+    statements = [statement for form in forms for block in blocks_of(form.body) for statement in block]
+    probes = {one.body[0] for one in statements if isinstance(one, tree.Try) and one.body and _is_probe(one.body[0])}
+    for statement in statements:
+        if isinstance(statement, tree.Assign) and isinstance(statement.target, tree.Name) and statement not in probes:
             found[statement.target.key][statement.target.start] = statement.target
         elif isinstance(statement, tree.Declaration):
             for variable in statement.variables:
                 found[variable.key][variable.start] = variable
     return found
+
+
+def _is_probe(first_attempted: tree.Statement) -> bool:
+    """A value that is computed only to see whether that raises. An expression is no statement, so it is assigned."""
+    return isinstance(first_attempted, tree.Assign) and not isinstance(first_attempted.value, tree.Literal | tree.Name)
 
 
 def _unread(reading: ModuleReading, forms: list[tree.Routine], writes: _Writes) -> list[_Naming]:
