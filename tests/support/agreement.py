@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 from agent_profile.host.paths import fold, relative
 from agent_profile.host.text import text_of
 from agent_profile.onec.checks.registry import check_path
-from agent_profile.onec.index.sightings import Inquiry, Spot, method_target
 from agent_profile.onec.index.model_reading import sightings
+from agent_profile.onec.index.sightings import Inquiry, Spot, method_target
 
 _ABOUT_INTERCEPTORS = ("controlled-copy-drift", "bad-interceptor")
 """The index shows a method's interceptors above its callers, not among them."""

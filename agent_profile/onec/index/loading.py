@@ -27,7 +27,6 @@ from agent_profile.onec.index.sources import (
 )
 from agent_profile.onec.index.spellings import MOST_REMEMBERED, Spellings
 from agent_profile.onec.index.terms import Described, terms_of
-from agent_profile.onec.metadata import designer
 from agent_profile.onec.metadata.layout import LAYOUTS, Layout
 from agent_profile.onec.metadata.records import Listed, Record
 from agent_profile.onec.schema import kinds
@@ -153,13 +152,13 @@ class _Batch:
                 record = layout.read_descriptor(data)
                 for path in _promised(tree, layout, record, job.shown):
                     self.expected.append((job.file, path, digest(fold(path))))
-                return metadata_facts.descriptor_facts(record, source.chain)
+                return metadata_facts.descriptor_facts(record, data, source.chain)
             case Role.FORM:
                 return metadata_facts.form_facts(data, layout.read_form, source.chain)
             case Role.RIGHTS:
                 return metadata_facts.rights_facts(data)
             case Role.PREDEFINED:
-                return metadata_facts.add_predefined(Facts(), designer.read_predefined(data))
+                return metadata_facts.predefined_facts(data)
             case Role.INTERFACE:
                 return metadata_facts.interface_facts(data)
             case Role.SETTINGS:

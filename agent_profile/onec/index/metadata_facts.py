@@ -15,7 +15,7 @@ from agent_profile.onec.metadata.forms import FormAttribute, FormBody, FormItem,
 from agent_profile.onec.metadata.records import Predefined, Record, is_full_name
 from agent_profile.onec.metadata.rights import read_rights
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.schema.types import TypeDescription
+from agent_profile.onec.schema.types import TypeDescription, type_name
 from agent_profile.onec.syntax.bsl.lexer import COMMENT
 
 TYPE_LENGTH = 300
@@ -46,15 +46,26 @@ _NAMED_IN_FORM = re.compile(
     rb"\.(?<=[a-z]\.)(?:(?<=FunctionalOption\.)|(?<=CommonPicture\.)|(?<=[.n]Form\.)|(?<=Role\.)|(?<=Enum\.)"
     rb'|(?<=Command\.)|(?<=CommandGroup\.))[^<"\s]++(?=[<"])'
 )
+_VALUE = re.compile(rb'Ref"(?:(?<=DesignTimeRef")|(?<=MDObjectRef"))>([^<\s]++)')
+_TYPE_IN_FORM = re.compile(rb">cfg:([^<\s]++)")
 _STYLE_ITEM = re.compile(rb'tyle(?:(?<=[>"]style):|(?<=>Style)\.)([^<"\s]++)')
 _COMMENT = re.compile(COMMENT)
 
 
-def descriptor_facts(record: Record, chain: Chain) -> Facts:
+def descriptor_facts(record: Record, data: bytes, chain: Chain) -> Facts:
     facts = Facts()
     top = len(chain) <= 1
     _add_record(facts, record, Kind.OBJECT if top else Kind.MEMBER, "", keys.object_key(chain[:1]), "")
     add_predefined(facts, record.predefined, f"{record.kind.russian}.{record.name}.")
+    return _add_values(facts, data, 1, How.PROPERTY)
+
+
+def _add_values(facts: Facts, data: bytes, number: int, how: How) -> Facts:
+    """References in the properties that the model leaves out, such as the fill values of standard attributes."""
+    known = {mention[0] for mention in facts.mentions}
+    for line, found in _with_lines(_VALUE, data):
+        if line not in known and is_full_name(name := found[1].decode(errors="replace")):
+            _mention(facts, line, number, name, how)
     return facts
 
 
@@ -93,6 +104,7 @@ def _add_record(facts: Facts, record: Record, kind: int, place: str, owner: str,
     for mention in record.mentions:
         if mention.property == handler_property:
             handler_line = mention.line
+            _mention(facts, mention.line, number, keys.owner_of(mention.target), how)
         else:
             _mention(facts, mention.line, number, mention.target, ways.get(mention.property, How.PROPERTY))
     if handler := fold(text(handler_property)):
@@ -109,6 +121,21 @@ def add_predefined(facts: Facts, items: tuple[Predefined, ...], place: str = "")
         symbol = Symbol(Kind.MEMBER, item.name, item.line, place + PREDEFINED, summary=item.description, standing=2)
         facts.symbols.append(symbol)
     return facts
+
+
+def predefined_facts(data: bytes) -> Facts:
+    """A predefined characteristic has a type, and a predefined account has kinds of extra dimensions."""
+    root = xmlfile.parse(data)
+    facts = add_predefined(_names_in(root, How.PROPERTY), designer.read_predefined(data))
+    for element in root.iter("{*}Type", "{*}TypeSet"):
+        _mention_type(facts, xmlfile.line(element), xmlfile.text(element).rpartition(":")[2])
+    return facts
+
+
+def _mention_type(facts: Facts, line: int, spelling: str) -> None:
+    named = type_name(spelling)
+    if named and named.target:
+        _mention(facts, line, 0, named.target, How.TYPE)
 
 
 def exchange_content_facts(data: bytes) -> Facts:
@@ -186,7 +213,12 @@ def form_facts(data: bytes, read_form: Callable[[bytes], FormBody], chain: Chain
         # A button's command is already listed under the button's name.
         if is_full_name(name) and not name.startswith("Form.") and not tag.endswith(b"ommandName"):
             _mention(facts, line, 0, name, How.FORM)
-    return _add_style_items(facts, own, How.FORM)
+    for line, found in _with_lines(_TYPE_IN_FORM, own):
+        # An attribute's own type is listed already. This is that of a value list's items, or of a field's choice.
+        holder = own.rfind(b"<Type>", 0, found.start())
+        if holder < 0 or own.find(b"</Type>", holder) < found.start():
+            _mention_type(facts, line, found[1].decode(errors="replace"))
+    return _add_style_items(_add_values(facts, own, 0, How.FORM), own, How.FORM)
 
 
 def _add_style_items(facts: Facts, data: bytes, how: How) -> Facts:

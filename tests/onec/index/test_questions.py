@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from agent_profile.core.errors import UserError
-from agent_profile.onec.index import store
-from tests.support.indexed import DOCUMENT, FORM, brief, common, indexed, replace
+from agent_profile.onec.index import confirming, store
+from tests.support.indexed import DOCUMENT, FORM, brief, common, indexed, register, replace, write
 
 SCHEMA = """<DataCompositionSchema xmlns="http://v8.1c.ru/8.1/data-composition-system/schema"><dataSet>
 <query>ВЫБРАТЬ Т.Артикул
@@ -159,6 +159,119 @@ def test_an_attribute_is_certain_where_the_text_says_whose_it_is(demo):
     assert found == ["З:2 query", "О:2 code", "О:3 code", "Ф:2 code", "З:4 query?", "Ф:4 code?"]
 
 
+def uses_in(index, name, method):
+    return [one.removeprefix(f"{method}:") for one in brief(index.references(name)) if one.startswith(f"{method}:")]
+
+
+def test_an_attribute_is_followed_through_types_and_a_namesake_is_left_out(demo):
+    body = """Процедура П(Код, Что)
+        Товар = Справочники.Товары.НайтиПоКоду(Код); А = Товар.Описание;
+        А = Найденный().Описание;
+        А = Документы.РеализацияТоваров.ПустаяСсылка().Товары[0].Товар.Описание;
+        Запрос = Новый Запрос("ВЫБРАТЬ Т.Товар.Описание ИЗ Документ.РеализацияТоваров.Товары КАК Т");
+        А = ОбщегоНазначения.ЗначениеРеквизитаОбъекта(Товар, "Описание");
+        А = Что.Описание;
+        Ошибка = ИнформацияОбОшибке(); А = Ошибка.Описание;
+        С = Новый Структура("Описание"); С.Описание = 1; Описание = 2;
+        КонецПроцедуры
+        Функция Найденный() Возврат Справочники.Товары.ПустаяСсылка(); КонецФункции"""
+    found = uses_in(indexed(demo, {common("УчетТоваров"): body}), "Справочник.Товары.Описание", "П")
+    assert found == ["2 code", "3 code", "4 code", "5 query", "6 string", "7 code?"]
+
+
+def test_a_field_of_a_composite_type_is_probable_for_each_of_its_types(demo):
+    body = """Процедура П() З = Новый Запрос("ВЫБРАТЬ Т.Регистратор.Склад ИЗ РегистрНакопления.ОстаткиТоваров КАК Т");
+        КонецПроцедуры"""
+    index = indexed(demo, {common("УчетТоваров"): body})
+    for document in ("РеализацияТоваров", "ПоступлениеТоваров"):
+        assert uses_in(index, f"Документ.{document}.Склад", "П") == ["1 query?"]
+
+
+def test_a_data_path_counts_though_its_form_never_names_the_owner(demo):
+    path = demo / FORM.replace("/Module.bsl", ".xml")
+    replace(path, "<DataPath>Объект.Комментарий<", "<DataPath>Объект.Контрагент.ИНН<")
+    assert "Контрагенты".encode() not in path.read_bytes()
+    (found,) = [one for one in indexed(demo).references("Справочник.Контрагенты.ИНН") if demo / one.path == path]
+    assert (found.source.rpartition(".")[2], found.how, found.probable) == ("Комментарий", "form", False)
+    assert "Контрагент.ИНН" in path.read_text(encoding="utf-8-sig").split("\n")[found.line - 1]
+
+
+def test_a_variable_or_an_alias_hides_a_kind_of_objects(demo):
+    body = """Процедура П()
+        А = Справочники.Склады;
+        КонецПроцедуры Процедура Тень(Справочники) А = Справочники.Склады;
+        З = "ВЫБРАТЬ Справочник.Склады ИЗ (ВЫБРАТЬ 1 КАК Склады) КАК Справочник";
+        КонецПроцедуры"""
+    index = indexed(demo, {common("УчетТоваров"): body})
+    assert (uses_in(index, "Справочник.Склады", "П"), uses_in(index, "Справочник.Склады", "Тень")) == (["2 code"], [])
+
+
+def test_a_part_of_a_form_has_uses_too(demo):
+    index = indexed(demo, {FORM: "Процедура Ф(Что)\nЭлементы.Склад.Видимость = Ложь;\nА = Что.Склад;\nКонецПроцедуры"})
+    assert uses_in(index, "Документ.РеализацияТоваров.ФормаДокумента.Элемент.Склад", "Ф") == ["2 code"]
+
+
+def test_a_quick_answer_says_what_it_left_unread(demo, monkeypatch):
+    monkeypatch.setattr(confirming, "MOST_OTHERS", 0)
+    register(demo, "Дальний")
+    files = {
+        common("УчетТоваров"): "Функция Товар() Экспорт Возврат Справочники.Товары.ПустаяСсылка(); КонецФункции",
+        common("Дальний"): "Процедура П() А = УчетТоваров.Товар().Описание; КонецПроцедуры",
+    }
+    index = indexed(demo, files)
+    quick, whole = (index.references("Справочник.Товары.Описание", everywhere=flag) for flag in (False, True))
+    assert (quick.unread > 0, whole.unread) == (True, 0)
+    assert brief(one for one in whole if one not in quick) == ["П:1 code"]
+
+
+def test_an_answer_is_remembered_until_any_file_changes(demo, monkeypatch):
+    maker = "Функция Что() Экспорт Возврат Справочники.{}.ПустаяСсылка(); КонецФункции".format
+    user = "Процедура П() А = УчетТоваров.Что().Описание; КонецПроцедуры"
+    index = indexed(demo, {common("УчетТоваров"): maker("Товары"), DOCUMENT: user})
+    assert uses_in(index, "Справочник.Товары.Описание", "П") == ["1 code"]
+    with monkeypatch.context() as patch:
+        patch.setattr(confirming, "_answer", None)
+        assert uses_in(index, "Справочник.Товары.Описание", "П") == ["1 code"]
+    write(demo, {common("УчетТоваров"): maker("Склады")})
+    index.update()
+    assert uses_in(index, "Справочник.Товары.Описание", "П") == []
+
+
+def test_workers_give_the_same_answer(index, demo, monkeypatch):
+    expected, read_here = index.references("Документ.РеализацияТоваров.Склад"), []
+    monkeypatch.setattr(confirming, "_FILES_PER_WORKER", 1)
+    monkeypatch.setattr(confirming, "usable_cores", lambda: 2)
+    monkeypatch.setattr(confirming, "take", lambda chunks: read_here.append(len(chunks)) or ())
+    assert indexed(demo).references("Документ.РеализацияТоваров.Склад") == expected
+    assert read_here[-1] == 0
+
+
+def test_types_and_values_in_the_corners_of_xml(demo):
+    form = """<Form xmlns:v8="v8" xmlns:xsi="xsi"><Attributes><Attribute name="Список" id="1">
+        <Type><v8:Type>v8:ValueListType</v8:Type></Type>
+        <Settings xsi:type="v8:TypeDescription"><v8:Type>cfg:CatalogRef.Склады</v8:Type></Settings>
+        </Attribute></Attributes><Parameter xsi:type="xr:MDObjectRef">Catalog.Склады</Parameter></Form>"""
+    items = """<PredefinedData xmlns:v8="v8"><Item><Name>Вид</Name>
+        <Type><v8:Type>d4p1:CatalogRef.Склады</v8:Type></Type></Item></PredefinedData>"""
+    chart = """<MetaDataObject xmlns:xr="xr" xmlns:xsi="xsi"><ChartOfCharacteristicTypes uuid="1"><Properties>
+        <Name>Угол</Name><StandardAttributes><xr:StandardAttribute name="Parent">
+        <xr:FillValue xsi:type="xr:DesignTimeRef">Catalog.Склады.EmptyRef</xr:FillValue>
+        </xr:StandardAttribute></StandardAttributes></Properties></ChartOfCharacteristicTypes></MetaDataObject>"""
+    folder = "src/cf/ChartsOfCharacteristicTypes/Угол"
+    files = {
+        "src/cf/CommonForms/Угол/Ext/Form.xml": form,
+        f"{folder}/Ext/Predefined.xml": items,
+        f"{folder}.xml": chart,
+    }
+    found = [one for one in indexed(demo, files).references("Справочник.Склады") if "Угол" in one.path]
+    assert [(one.path.rpartition("/")[2], one.line, one.how) for one in found] == [
+        ("Угол.xml", 3, "property"),
+        ("Predefined.xml", 2, "type"),
+        ("Form.xml", 3, "type"),
+        ("Form.xml", 4, "form"),
+    ]
+
+
 def test_a_resource_is_found_under_its_virtual_names_and_a_standard_attribute_too(demo):
     query = """Процедура З() Т = "ВЫБРАТЬ О.КоличествоОстаток,
         |Т.Description ИЗ РегистрНакопления.ОстаткиТоваров.Остатки(&Д, Товар В (&Т)) КАК О, Справочник.Товары КАК Т";
@@ -185,6 +298,19 @@ def test_writers_are_recorders_movements_and_record_sets(demo):
     ]
     with pytest.raises(UserError, match="не регистр"):
         index.writers("Справочник.Товары")
+
+
+def test_a_record_set_is_written_where_the_model_sees_it_written(demo):
+    maker = """Функция Набор() Экспорт Возврат РегистрыСведений.ЦеныТоваров.СоздатьНаборЗаписей(); КонецФункции
+        Процедура ВФайл() Н = Набор(); Н.Удалить(0); Т = Новый ТекстовыйДокумент; Т.Записать("а"); КонецПроцедуры
+        Процедура Стирает() РегистрыСведений.ЦеныТоваров.СоздатьМенеджерЗаписи().Удалить(); КонецПроцедуры"""
+    user = "Процедура Пишет()\nН = УчетТоваров.Набор();\nН.Записать();\nКонецПроцедуры"
+    found = indexed(demo, {common("УчетТоваров"): maker, DOCUMENT: user}).writers("РегистрСведений.ЦеныТоваров")
+    assert brief(one for one in found if one.path in (common("УчетТоваров"), DOCUMENT)) == [
+        "Стирает:3 write",
+        "Пишет:3 write",
+        "Набор:1 record-set?",
+    ]
 
 
 def test_a_sequence_watches_a_register_and_does_not_write_it(demo):

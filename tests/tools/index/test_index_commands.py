@@ -130,3 +130,10 @@ async def test_a_long_trace_keeps_what_matters_most(demo):
         assert changes.count("\n") == 0 and "[around] Ценообразование.ЦенаПродажи" in changes
         calls = await session.call("calls", method="Документ.РеализацияТоваров.ОбработкаПроведения")
         assert calls.count("ObjectModule.bsl") == 1 < calls.count("→")
+
+
+def test_find_tells_what_stands_at_a_place(demo, cli):
+    write(demo, {PRICES: "Процедура П()\nТовар = Справочники.Товары.ПустаяСсылка();\nА = Товар;\nКонецПроцедуры"})
+    code, envelope = cli("find", f"{PRICES}:3:6")
+    (found,) = envelope["data"]
+    assert (code, found["kind"], found["line"], found["type"]) == (0, "variable", 2, "СправочникСсылка.Товары")
