@@ -8,7 +8,7 @@ from agent_profile.onec.index import keys, lexicons
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.links import How
 from agent_profile.onec.index.neighbours import Neighbours
-from agent_profile.onec.index.reader import Reader, Site, listed
+from agent_profile.onec.index.reader import Entry, Reader, Site, listed
 from agent_profile.onec.index.sightings import Inquiry, Sighting, Spot
 from agent_profile.onec.index.sources import Role
 from agent_profile.onec.index.store import SYMBOL_BITS
@@ -54,7 +54,8 @@ def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list
     found = []
     for (file, _, role), sightings in zip(rows, reader.sightings(inquiries), strict=True):
         for site, is_open in _sites(reader, file, Role(role), sightings, sought):
-            if not is_open or is_unique or neighbours.is_near(file, site.symbol - (file << SYMBOL_BITS)):
+            is_listed = not is_open or is_unique or neighbours.is_near(file, site.symbol - (file << SYMBOL_BITS))
+            if is_listed and site.line not in settled.get(file, ()):
                 found.append(site)
     # In XML the scanner gives the line of an item, and the model, as the checker does, that of the property.
     in_xml = {file for file, _, role in rows if role != Role.MODULE}
@@ -93,8 +94,15 @@ def _sites(
         before = bisect_right(symbols, sighting.line, key=lambda entry: entry.line)
         is_inside = before > 0 and (role is not Role.MODULE or sighting.line <= symbols[before - 1].last_line)
         symbol = symbols[before - 1].id if is_inside else file << SYMBOL_BITS
+        if role is Role.DESCRIPTOR and is_inside and _lies_in(symbols[before - 1], sought):
+            continue
         how = _HOW_OF_SPOT.get(sighting.spot) or _HOW_OF_VALUE.get(role, How.PROPERTY)
         yield Site(symbol, sighting.line, how.label, sighting.is_open or not sighting.is_certain), sighting.is_open
+
+
+def _lies_in(entry: Entry, sought: Sought) -> bool:
+    """A part names itself in the types that it gives rise to, and that is no use of it."""
+    return f"{entry.target_name}.".startswith(f"{sought.target}.")
 
 
 def _is_unique(reader: Reader, sought: Sought) -> bool:
