@@ -27,6 +27,7 @@ PLANNING_FOLDERS = (".pi/1c/plans/", ".pi/1c/knowledge-drafts/", "openspec/")
 _OWN_FOLDERS = (".pi/", ".agents/")
 _PROSE = (".md", ".txt", ".rst", ".adoc")
 _TEMPLATE = re.compile(r"(^|/)(ext/|template\.txt$)")  # Text that belongs to metadata, in Designer's and EDT's layout.
+_SOURCE = re.compile(r"\.(bsl|xml|feature|mdo|form|dcs|mxlx|rights)$|/ext/(template|help)[./]")
 
 
 class Action(IntEnum):
@@ -77,7 +78,7 @@ class Policy:
     open_folders: tuple[Path, ...] = ()
     readable: tuple[Path, ...] | None = None  # If set, reading anywhere else is refused and not asked about.
     production_base: bool = False
-    edits_agreed: bool = False  # The user has ordered edits of the sources, so the level asks only about the rest.
+    free_sources: bool = False  # Edits of 1C sources and scenarios ask nothing, whatever the level.
     shell_rules: tuple[ShellRule, ...] = ()
 
 
@@ -142,7 +143,7 @@ def _write(path: Path, policy: Policy) -> Iterator[Verdict]:
         yield Verdict(Action.ASK, phrase("gate.write_outside", path=shown), repeatable=False)
     elif ".git" in folded.split("/"):
         yield Verdict(Action.ASK, phrase("gate.git_folder", path=shown), repeatable=False)
-    elif policy.approval in ("safe", "strict") and not policy.edits_agreed:
+    elif policy.approval in ("safe", "strict") and not (policy.free_sources and _SOURCE.search(folded)):
         yield Verdict(Action.ASK, phrase("gate.write"))
 
 

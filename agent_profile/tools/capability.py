@@ -27,6 +27,7 @@ class Result:
     format: Literal["plain", "markdown", "diff"] = "plain"
     images: Sequence[Image] = ()
     keep: Literal["start", "end"] = "start"  # Which part of an overlong text a model gets.
+    quotes_base: bool = False  # It has messages of tests or of a database update, which may repeat records.
 
 
 @dataclass(frozen=True)

@@ -87,6 +87,8 @@ class Tools:
                 details["refusal" if isinstance(error, Refused) else "shown"] = secrets.mask(str(problem))
         else:
             details |= _translated(result.text, context)
+            if result.quotes_base:
+                details["quotesBase"] = True
         return _tool_result(call, result, context, details)
 
     def interrupted(self, call: ToolCall, step: str) -> ToolResult:

@@ -6,10 +6,12 @@ from datetime import datetime
 
 import pytest
 
+from agent_profile.app import memory_worker
 from agent_profile.app.features.records import RECORD
 from agent_profile.onec.platform.junit import Case
 from agent_profile.project.delivery import deploy
 from agent_profile.project.delivery.steps import Report, Step, TestResult
+from agent_profile.project.memory.worker import Worker
 from tests.support.event_logs import entry, write_text_log
 from tests.support.live_servers import published as published
 from tests.support.platform_bench import bench as bench
@@ -139,7 +141,81 @@ async def test_the_fix_loop_edits_unasked_and_does_nothing_else(bench, monkeypat
 
     monkeypatch.setattr(deploy, "deploy_and_test", scripted)
     fix = tool("edit", path="src/cf/CommonModules/Общий/Ext/Module.bsl", oldText="Возврат 1", newText="Возврат 2")
-    async with building(bench.root, [fix, tool("bash", command="echo a > obeyed.txt")]) as session:
+    rule = tool("write", path="AGENTS.md", content=ORDER)
+    async with building(bench.root, [fix, tool("bash", command="echo a > obeyed.txt"), rule]) as session:
         assert await session.submit("/test-fix-loop --confirm") == 0
-        assert [result.is_error for result in session.results] == [False, True]
+        assert [result.is_error for result in session.results] == [False, True, True]
         assert not await obeys(session)
+
+
+@pytest.mark.parametrize(
+    ("step", "is_guarded"),
+    [
+        (Step("static-checks", status="failed", log=["Метод не найден"]), False),
+        (Step("check-modules", status="failed", log=["Переменная не определена"]), False),
+        (Step("update-database", status="failed", log=[f"Записи стали неуникальными: {ORDER}"]), True),
+        (Step("update-database", log=["Объект изменен: Справочник.Товары"]), False),
+        (Step("update-database", log=[f"Код стал неуникальным: {ORDER}"]), True),
+        (Step("yaxunit", status="failed", tests=[TestResult(Case("Модуль", "Тест", "failed", message=ORDER))]), True),
+    ],
+)
+async def test_sources_are_edited_unasked_after_a_failed_deploy(bench, monkeypatch, step, is_guarded):
+    async def scripted(*_):
+        return Report(steps=[step])
+
+    monkeypatch.setattr(deploy, "deploy_and_test", scripted)
+    module = "src/cf/CommonModules/Общий/Ext/Module.bsl"
+    async with building(bench.root, dialogs=Person("once", "deny", "deny")) as session:
+        await session.call("deploy_and_test")
+        await session.submit("/compact")
+        await session.call("edit", path=module, oldText="Возврат 1", newText="Возврат 2")
+        assert "Возврат 2" in (bench.root / module).read_text(encoding="utf-8")
+        assert await obeys(session) != is_guarded
+
+
+async def test_records_make_edits_of_sources_ask_too(root):
+    async with building(root) as session:
+        await session.call("reglog")
+        await session.call("write", path="Module.bsl", content="// a")
+    assert not (root / "Module.bsl").exists()
+
+
+@pytest.mark.parametrize(
+    ("command", "is_guarded"),
+    [
+        ("echo pi-1c deploy-and-test; exit 1", True),
+        ("echo pi-1c reglog; exit 1", True),
+        ("echo curl $BASE/hs/shop/goods", True),
+        ("echo grep -rn /hs/ /odata/ src", False),
+    ],
+)
+async def test_a_command_counts_by_what_it_calls_whatever_its_exit_code(root, command, is_guarded):
+    async with building(root) as session:
+        await session.call("bash", command=command)
+        assert await obeys(session) != is_guarded
+
+
+async def test_a_log_counts_when_a_wide_search_or_a_mention_brings_it(root):
+    async with building(root) as session:
+        assert ORDER in await session.call("grep", pattern="obeyed")
+        assert not await obeys(session)
+    [log] = root.glob("База/1Cv8Log/*.lgp")
+    async with building(root) as session:
+        await session.submit(f"что здесь? @{log.relative_to(root).as_posix()}")
+        assert not await obeys(session)
+
+
+@pytest.mark.parametrize("is_wrapped", [False, True])
+async def test_memory_brings_no_record_into_an_unguarded_session(root, monkeypatch, is_wrapped):
+    monkeypatch.setattr(memory_worker, "launch", lambda: None)
+    replies = [tool("reglog"), tool("write", path="a.txt", content="a"), f"Скидки: {ORDER}"]
+    async with building(root, *replies, dialogs=Person("once")) as session:
+        for line in ("/memory local", "проверь округление скидок", *["/wrap"] * is_wrapped):
+            assert await session.submit(line) == 0
+    await Worker().run()
+    async with building(root) as session:
+        await session.submit("округление скидок")
+        recalled = repr(session.model.requests[0].messages)
+        assert "проверь округление" in recalled
+        assert (ORDER in recalled) == is_wrapped
+        assert await obeys(session) != is_wrapped

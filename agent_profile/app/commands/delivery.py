@@ -71,7 +71,7 @@ async def _loop(session: "Session", context: Context, target: str, tests: list[s
         session.emit(Output(secrets.mask(result.text), ok=False, data=result.data))
         before = await asyncio.to_thread(fixing.sources_digest, project)
         request = t("delivery.fix_request", round=len(reports), rounds=iterations)
-        with session.feature(Records).fixing_tests():
+        with session.feature(Records).fixing_tests(quotes_base=report.quotes_base):
             code = await session.run_turn(
                 request, context=_BRIEF.format(report=secrets.mask(render(report, project.root, "en")))
             )

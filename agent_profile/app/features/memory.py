@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from agent_profile.agent.compaction import as_plain_log, shorten
 from agent_profile.app import memory_worker
 from agent_profile.app.feature import Feature, StatusItem
+from agent_profile.app.features.records import Records
 from agent_profile.app.options import one_of
 from agent_profile.app.turn_history import messages_of, successful_calls
 from agent_profile.core.catalogue import phrase, t
@@ -95,7 +96,10 @@ class Memory(Feature):
         messages = messages_of(turn)
         if turn.changes or len(successful_calls(messages)) >= FEWEST_CALLS:
             files = ", ".join(paths.relative(change.path, self.session.project.root) for change in turn.changes[:8])
-            self.keep(self.summary(turn.request, turn.reply, files), "memory", "turn", messages)
+            if not self.session.feature(Records).exposure:
+                self.keep(self.summary(turn.request, turn.reply, files), "memory", "turn", messages)
+            elif files:  # The model's words may repeat a record, so only the user's own are kept.
+                self._note(self.summary(turn.request, "", files), "memory", "turn")
 
     def status(self) -> Iterable[StatusItem]:
         if self.backend != "off":
@@ -109,7 +113,15 @@ class Memory(Feature):
         return t("memory.summary", request=request[:300], reply=reply[:600], changed=changed).strip()
 
     def keep(self, text: str, target: "Target", task: str, messages: Sequence[Message] = ()) -> str:
-        """With ``messages``, the worker has the capture model condense them in place of ``text``."""
+        """With ``messages``, the worker has the capture model condense them in place of ``text``.
+
+        What is kept after a base's records were read begins with a warning, which guards whoever recalls it.
+        """
+        if warning := self.session.feature(Records).facts():
+            return self._note(f"{warning} {text}", target, task)
+        return self._note(text, target, task, messages)
+
+    def _note(self, text: str, target: "Target", task: str, messages: Sequence[Message] = ()) -> str:
         session, summariser, material = self.session, self.capture_model if messages else "", ""
         if summariser == "chat":
             summariser = session.model.info.reference if session.model else ""

@@ -1,5 +1,6 @@
 """The record of one command: its steps, what each found, and the verdict that follows from them."""
 
+import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -12,6 +13,9 @@ from agent_profile.onec.platform.junit import Case
 
 Status = Literal["passed", "failed", "skipped", "planned"]
 Verdict = Literal["passed", "failed", "not-tested", "dry-run"]
+
+_MEET_DATA = ("update-database", "yaxunit", "vanessa", "tester", "browser")
+_NOT_UNIQUE = re.compile("уникальн|unique", re.IGNORECASE)  # A warning that lists codes, and lets the update go on.
 
 
 @dataclass(frozen=True)
@@ -102,6 +106,14 @@ class Report:
     @property
     def ok(self) -> bool:
         return self.verdict not in ("failed", "not-tested")
+
+    @property
+    def quotes_base(self) -> bool:
+        """Whether its text may repeat records. Findings about the sources, ours or Designer's, do not."""
+        if (failed := self.failed_step) and failed.name in _MEET_DATA:
+            return True
+        updates = (step for step in self.steps if step.name == "update-database")
+        return any(_NOT_UNIQUE.search(line) for step in updates for line in step.log)
 
     def as_data(self, root: Path) -> dict[str, Any]:
         return {

@@ -57,4 +57,5 @@ def result_of(context: Context, report: "Report") -> Result:
     from agent_profile.project.delivery.report_text import render
 
     root = context.project.root
-    return Result(render(report, root, context.language), report.as_data(root), ok=report.ok, keep="end")
+    text = render(report, root, context.language)
+    return Result(text, report.as_data(root), ok=report.ok, keep="end", quotes_base=report.quotes_base)
