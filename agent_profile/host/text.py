@@ -71,11 +71,17 @@ def _undeclared_encoding(data: bytes) -> str | None:
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding="cp1251")
     encoding = found["encoding"] and codecs.lookup(found["encoding"]).name
     # The detector gives UTF-8 up at one stray byte.
-    if encoding == "ascii" or (encoding in _CODE_PAGES and _STARTS_AS_UTF8.match(data)):
+    if encoding == "ascii" or (encoding in _CODE_PAGES and _looks_like_utf8(data)):
         return "utf-8"
     if encoding == "utf-16":  # That codec hides the BOM and the byte order, which an edit must write back.
         return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
     return encoding
+
+
+def _looks_like_utf8(data: bytes) -> bool:
+    """Whether Russian letters in UTF-8 come first among the bytes beyond ASCII, or make up over half of them."""
+    in_letters = len(data) - len(re.sub(_UTF8_LETTERS, b"", data))
+    return bool(_STARTS_AS_UTF8.match(data)) or 2 * in_letters > len(data.translate(None, bytes(range(128))))
 
 
 def _line_of_byte(data: bytes, offset: int, encoding: str) -> int:

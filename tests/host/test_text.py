@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from agent_profile.core.errors import UserError
 from agent_profile.host.editable import Editable
-from agent_profile.host.text import LINE_END, decode, read_exact, text_of, unix_lines
+from agent_profile.host.text import LINE_END, decode, decoded, read_exact, text_of, unix_lines
 
 PATH = Path("Module.bsl")
 MODULE = "// Считает цену.\r\nФункция Цена() Экспорт\r\n\tВозврат 1;\r\nКонецФункции\r\n"
@@ -25,11 +25,11 @@ def test_utf8_is_read_and_edited_in_spite_of_foreign_bytes(encoding, stray):
     assert file.rewritten(file.text.replace("Возврат 1", "Возврат Два")) == data.replace(b"1;", "Два;".encode())
 
 
-def test_a_stray_byte_above_the_first_russian_word_is_harmless_after_a_bom_and_refused_without_one():
+def test_a_stray_byte_above_the_first_russian_word_is_harmless_with_or_without_a_bom():
     data = b"// caf\xe9\r\n" + MODULE.encode()
     assert decode(b"\xef\xbb\xbf" + data) == "// caf\ufffd\r\n" + MODULE
-    with pytest.raises(UserError, match="строка 2"):
-        Editable.of(PATH, data)
+    file = Editable.of(PATH, data)
+    assert file.rewritten(file.text + "// да\n") == data + "// да\r\n".encode()
 
 
 def test_a_line_with_a_stray_byte_is_typed_anew_or_left_alone():
@@ -100,3 +100,13 @@ def test_a_splice_gives_the_text_that_was_asked_for(raw, replacement, data):
     result = file.spliced(start, end, replacement)
     assert text_of(result) == file.text[:start] + replacement + file.text[end:]
     assert result.count(b"\xe9") == len(re.findall("\ufffd", file.text[:start] + file.text[end:]))
+
+
+@pytest.mark.parametrize("heading", ["// © «Юг» №1", "// в 1С", "// Ціна", "//"])
+@pytest.mark.parametrize("foreign", [b"// \x97", "// Ёж".encode("cp1251"), "// да".encode("cp866")])
+@pytest.mark.parametrize("line", [1, 4])
+def test_utf8_stays_utf8_however_it_begins_and_wherever_the_stray_bytes_are(heading, foreign, line):
+    lines = [text.encode() for text in (heading, "Процедура Расчёт() Экспорт", "КонецПроцедуры")]
+    lines.insert(line - 1, foreign)
+    content = decoded(b"\r\n".join(lines))
+    assert (content.encoding, content.damaged_line) == ("utf-8", line)
