@@ -34,13 +34,15 @@ def picture(encoded: str) -> Image:
 def fitted(image: Image) -> Image:
     """A copy that every provider takes, the same each time. A picture that cannot be read is left to the provider."""
     from PIL import Image as pillow
+    from PIL import ImageOps
 
     try:
         with pillow.open(io.BytesIO(base64.b64decode(image.data)), formats=("PNG", "JPEG", "GIF", "WEBP")) as opened:
             fits = max(opened.size) <= _LONGEST_SIDE and len(image.data) <= _MOST_CHARACTERS
             if fits or opened.width * opened.height > _MOST_PIXELS:
                 return image
-            smaller = opened.convert("RGBA" if opened.has_transparency_data else "RGB")
+            upright = ImageOps.exif_transpose(opened)  # The copy has no EXIF to turn a phone's photo by.
+            smaller = upright.convert("RGBA" if opened.has_transparency_data else "RGB")
         smaller.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     except (OSError, ValueError, SyntaxError, pillow.DecompressionBombError):
         return image

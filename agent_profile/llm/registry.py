@@ -13,10 +13,12 @@ from agent_profile.host import secrets
 from agent_profile.host.files import write_json
 from agent_profile.host.json_edit import REMOVE, set_value
 from agent_profile.llm import credentials
+from agent_profile.llm.apis import chat
 from agent_profile.llm.config import ANY_MODEL, ModelConfig, Policy, Provider, merged, read_providers
 from agent_profile.llm.credentials import Key
 from agent_profile.llm.failures import Failure
 from agent_profile.llm.naming import find_model, find_provider
+from agent_profile.llm.presets import CHAT
 from agent_profile.llm.remote import RemoteModel
 from agent_profile.llm.shapes import AUTH, LISTED, MODELS, read_checked
 
@@ -111,6 +113,8 @@ class ModelRegistry:
         doubt: Text = ""
         try:
             provider = await self._ask(provider, tried)
+            if key and (saved := self.key_of(known)) and saved.text != text:
+                await self._require_accepted(provider, tried)
         except Failure as failure:
             doubt = failure.explain(provider.model(ANY_MODEL), tried.origin if tried else "")
             if failure.status == 401 or provider.local or not provider.models():
@@ -173,6 +177,20 @@ class ModelRegistry:
                 if failure.status == 401:
                     raise
         return replace(provider, listed=await list_models(config, access, policy))
+
+    async def _require_accepted(self, provider: Provider, key: Key | None) -> None:
+        """The list of models may be public. A request with no messages costs nothing, and its key is judged first."""
+        from agent_profile.llm.transport import fetch
+
+        config = next(iter(provider.models()), None) or provider.model(ANY_MODEL)
+        if config.api != CHAT:
+            return
+        access, body = await credentials.unlock(config, key, self._home), {"model": config.id, "messages": []}
+        try:
+            await fetch(config, access, Policy.read(self._home), config.base_url + chat.PATH, body)
+        except Failure as failure:
+            if failure.status == 401:
+                raise
 
     def _listing_file(self, name: str) -> Path:
         return self._home / "cache" / "models" / f"{quote(name, safe='')}.json"

@@ -234,11 +234,15 @@ async def test_a_call_through_the_gateway_has_its_own_name_and_goes_back_in_the_
     assert (sent["name"], sent["input"]) == ("use_tool", {"name": "callers", "args": {"name": "Цены.Метод"}})
 
 
-async def test_a_wrong_key_does_not_replace_a_good_one_where_the_listing_is_public(tmp_path):
+@pytest.mark.parametrize("name", ["openrouter", "routerai"])
+async def test_a_wrong_key_does_not_replace_a_good_one_where_the_listing_is_public(tmp_path, name):
     with ModelServer() as server:
         server.public.add("/v1/models")
-        models = configure(tmp_path, openrouter={"baseUrl": f"{server.url}/v1"})
-        await models.login("openrouter", server.key)
+        models = configure(tmp_path, **{name: {"baseUrl": f"{server.url}/v1"}})
+        await models.login(name, server.key)
         with pytest.raises(UserError):
-            await models.login("openrouter", "wrong-key-0123456789")
-    assert models.key_of(models.provider("openrouter")).text == server.key
+            await models.login(name, "wrong-key-0123456789")
+        assert models.key_of(models.provider(name)).text == server.key
+        server.key = "renewed-key-0123456789"
+        await models.login(name, server.key)
+    assert models.key_of(models.provider(name)).text == server.key
