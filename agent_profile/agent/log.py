@@ -45,7 +45,8 @@ _REQUESTS = "pi-1c-requests"
 _CANCELLED_MARK = "[Cancelled by the user; do not act on it] "
 _CANCELLED_NOTE = (
     "The user cancelled this request: «{request}». Do not go on with it or finish any part of it, "
-    "unless a later message asks for that. What was already done stays as it is."
+    "or of what they added to it while you worked, unless a later message asks for that. "
+    "What was already done stays as it is."
 )
 
 

@@ -73,6 +73,8 @@ class RoleTools:
                 tools.denied.add(name)
             else:
                 tools.unknown.append(entry)
+        if "edit" in _entries(document, ("permission",), switched=False):  # In opencode it covers writing too.
+            tools.denied.add("write")
         if not tools.listed:
             tools.listed = {*FILE_READERS, READ_ONLY_1C}
         if "mcp" in document.words("capabilities"):
@@ -102,11 +104,18 @@ def _entries(document: Document, keys: tuple[str, ...], switched: bool | None = 
         if field_key(key) not in keys:
             continue
         if isinstance(value, Mapping):
-            is_off = {str(name): str(state).lower() in (*_NO, "deny") for name, state in value.items()}
+            is_off = {str(name): _is_off(state) for name, state in value.items()}
             found += [name for name, off in is_off.items() if switched is None or off != switched]
         elif value and switched is not False:
             found += _ENTRY.findall(", ".join(map(str, value)) if isinstance(value, list) else str(value))
     return found
+
+
+def _is_off(state: object) -> bool:
+    """A table by command, such as ``{"git push": deny}``, cannot be honoured in part, so one denial closes the tool."""
+    if isinstance(state, Mapping):
+        return any(map(_is_off, state.values()))
+    return str(state).lower() in (*_NO, "deny")
 
 
 def _our_name(entry: str, names: set[str]) -> str:

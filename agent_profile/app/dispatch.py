@@ -12,8 +12,8 @@ from agent_profile.core import events
 from agent_profile.core.catalogue import phrase, t
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Image, Note
-from agent_profile.core.secret_files import without_secret_files
 from agent_profile.host import secrets
+from agent_profile.host.env_files import cleared_output
 from agent_profile.tools.output import capped
 
 if TYPE_CHECKING:
@@ -64,7 +64,8 @@ async def run_shell(session: "Session", line: str, *, shared: bool) -> int:
         data = {"output": capped(secrets.mask(output), "end"), "exitCode": code}
         session.emit(events.Output(text, ok=code == 0, data=data))
         if shared:
-            session.log.add(Note("shell", f"The user ran this themselves:\n{without_secret_files(text)}"))
+            cleared = cleared_output(text, session.project.root)
+            session.log.add(Note("shell", f"The user ran this themselves:\n{cleared}"))
 
     try:
         done = await session.shell.run(

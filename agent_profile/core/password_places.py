@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 Span = tuple[int, int]
 
-_NAME_TAIL = re.compile(r"(?:pwd|pass|secret|token|key|пароль)\w{0,40}+")
+_NAME_TAIL = re.compile(r"(?:pwd|pass|secret|token|key|пароль|uccode|wsp)\w{0,40}+")
 _NAME_HEAD = re.compile(r"[\w.-]*")  # Matched on reversed text.
 _PASSWORD_NAME = re.compile(
-    r"(?i:pwd|passw(?:or)?d|pass_?phrase|[_.-]pass|пароль)\d*$"
+    r"(?i:pwd|passw(?:or)?d|pass_?phrase|[_.-]pass|^--uccode|^wsp|пароль)\d*$|^PASS$"
     r"|(?:PASSWORD|_PWD)_(?!FILE|PATH|MODE|LEN|MIN|MAX)[A-Z0-9_]+$|(?:^|\.)Пароль[А-Я]\w*$"
 )
 _TOKEN_NAME = re.compile(r"(?:secret|token|(?:api|access|secret)[_-]?key)$", re.IGNORECASE)
@@ -54,13 +54,15 @@ _FLAG_GAP = re.compile(r"""(?:"|'), ?(?=["'])|[ \t]{0,4}""")
 _LAUNCH = re.compile(
     r"""(?i:1cv8|_ARGS|AdditionalParameters|--additional)|\b(?:DESIGNER|ENTERPRISE|CONFIG)\b"""
     r"""|(?i:designer|enterprise) +/"""
-    r"""|(?<![^\s"])/(?:[NFS][\s"\\]|N[^\W\d][^\s/]*\s+$|IBName|WA[+-]|ConfigurationRepository)"""
+    r"""|(?<![^\s"])/(?:[NFS][\s"\\]|N[А-яЁё]|IBName|WA[+-]|ConfigurationRepository)"""
 )
+_AFTER_USER = re.compile(r"""(?<![^\s"'=])/N ?(?:"[^"\n]+"|[^\s/"',]+)[\s"',^`\\-]+$""")
 _TAKES_PATH = re.compile(r"""(?:/(?:F|Out|Execute|\w*(?:Cfg|Files|IB))|\b(?i:cd|set))\s+["']?$""")
 _LOGIN = re.compile(r"""://(?:[^\s/:"'<>]{0,100}+:([^\s/"<>]{1,200})|((?=[\w-]{0,200}\d)[\w-]{16,200}))@""")
 _ARGUMENT = re.compile(
     r"""(?:authorization[\\"':=, ]{1,8}(?:basic|bearer) (?=\w)([\w.~+/=-]{4,4000})"""
-    r"""|sqlcmd\b[^\n]{0,300}? -p ?["']?([^\s"']{1,200})"""
+    r"""|(?:sqlcmd|ibcmd)\b[^\n]{0,300}? -p ?["']?([^\s"']{1,200})"""
+    r"""|convertto-securestring (?:-string )?["']([^"'\n]{1,200})["']"""
     r"""|tp(?:соединение|connection)\((?:[^,()]{0,200}+,){3}\s{0,40}"([^"\n]{1,200})"\s?[,)]"""
     r"""|curl\b[^\n]{0,300}? (?:-u|--user) ["']?[^\s:]{1,100}:([^\s"']{1,200}))""",
     re.ASCII,
@@ -179,10 +181,11 @@ def _after_launch_flag(text: str, flag: re.Match[str]) -> Span | None:
         line_end = text[bare.end() : bare.end() + 100].partition("\n")[0]
         is_path = re.match(r"/|:\w+=|[a-z]\w*(?:/|\.[a-z]{2,4}$)" if is_joined else "/", value)
         in_launch = _LAUNCH.search(line_start) or _LAUNCH.search(line_end) or len(flag[0]) > len("/UC")
-        is_evident = (
-            flag[0].isupper() and len(value) < 32 and re.match(r"\d" if before.endswith('"') else r"\w*\d[^/]*$", value)
-        )
-        span = bare.span() if not is_path and (in_launch or is_evident) else None
+        unlike_a_word = r"\d" if before.endswith('"') else r"\w*\d[^/]*$"
+        is_evident = flag[0].isupper() and len(value) < 32 and re.match(unlike_a_word, value)
+        is_evident = is_evident or (is_joined and re.match("[А-яЁё]", value))  # No path changes alphabet after its P.
+        follows_user = _AFTER_USER.search(before) and not value.startswith("/")
+        span = bare.span() if follows_user or (not is_path and (in_launch or is_evident)) else None
     return span if span and not _PLACEHOLDER.fullmatch(text[span[0] : span[1]]) else None
 
 

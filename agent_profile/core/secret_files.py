@@ -1,6 +1,7 @@
 """Files that hold credentials, which no model may read or write."""
 
 import re
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from pathlib import PurePath
 
@@ -52,14 +53,19 @@ def secret_named_in(command: str) -> str | None:
     return next((word for word in files if is_secret(PurePath(word)) or _aims_at_secret(PurePath(word).name)), None)
 
 
-def without_secret_files(output: str) -> str:
-    """A command's output without what a recursive search shows of an .env file, or a patch of any secret one."""
+def without_secret_files(output: str, secret_lines: Sequence[str] = ()) -> str:
+    """A command's output without what a recursive search shows of an .env file, or a patch of any secret one.
+
+    ``secret_lines`` are dropped even where nothing names their file, as after ``grep -h``.
+    """
+    for secret in sorted(secret_lines, key=len, reverse=True):
+        output = output.replace(secret, "[a secret file]")
     kept: list[str] = []
     in_patch = False
     for line in output.split("\n"):
         if line.startswith("diff "):
             in_patch = any(is_secret(PurePath(word.strip('"'))) for word in line.split()[-2:])
-        elif in_patch and line.startswith(("+", "-", " ", "@@")):
+        elif in_patch and line.startswith(("+", "-", " ", "@@", "{+", "[-")):
             continue
         elif line.startswith("commit "):
             in_patch = False

@@ -1,7 +1,9 @@
 """Git, with Cyrillic paths intact and none of a repository's own helper programs run for a read."""
 
 import contextlib
+import functools
 import os
+import re
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -17,6 +19,17 @@ from agent_profile.host.text import decode
 from agent_profile.host.windows import find_program
 
 _OPTIONS = ("--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false")
+# These read no file's content, or write at the user's own command, where a missing filter would store the wrong bytes.
+_AS_CONFIGURED = ("config", "rev-parse", "version", "init", "add", "commit", "checkout-index")
+_FILTER_KEYS = r"^filter\..*\.(clean|smudge|process)$"
+_LFS = re.compile(r"git-lfs (clean|smudge|filter-process)( --skip)?( -- %f)?")
+
+_projects: dict[Path, Callable[[], bool]] = {}
+
+
+def obey_filters_if(root: Path, is_trusted: Callable[[], bool]) -> None:
+    """An archive of a working folder brings ``.git/config``, whose content filters are programs that git runs."""
+    _projects[root] = is_trusted
 
 
 @dataclass(frozen=True)
@@ -35,10 +48,11 @@ class Git:
             raise UserError(phrase("host.no_git"))
         import git
 
+        without_filters = [] if arguments[0] in _AS_CONFIGURED else self._filters_off()
         hidden = dict.fromkeys(os.environ.keys() - child_environment().keys(), "")
         with _as_file(given) if given else contextlib.nullcontext() as source:
             running = git.Git(self.root).execute(
-                ["git", *_OPTIONS, "-c", "core.longpaths=true", *arguments],
+                ["git", *_OPTIONS, "-c", "core.longpaths=true", *without_filters, *arguments],
                 as_process=True,
                 istream=source,
                 env={**hidden, "GIT_TERMINAL_PROMPT": "0"},
@@ -49,6 +63,13 @@ class Git:
             reason = decode(errors or output).strip()
             raise UserError(phrase("host.git_failed", command=arguments[0], reason=reason))
         return output
+
+    def _filters_off(self) -> list[str]:
+        top = self.top()
+        if top is None or all(is_trusted() for root, is_trusted in list(_projects.items()) if root.is_relative_to(top)):
+            return []
+        keys = (f"{name}.{key}" for name in _own_filters(top) for key in ("clean", "smudge", "process", "required"))
+        return [word for key in keys for word in ("-c", f"{key}=")]
 
     def _wait(self, process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
         try:
@@ -101,6 +122,26 @@ class Git:
         untracked = self.paths("ls-files", "--others", "--exclude-standard")
         tracked = self.paths("diff", "--name-only", "--no-renames", "--relative", "--end-of-options", since, "--")
         return sorted({*tracked, *untracked})
+
+
+@functools.cache
+def _own_filters(top: Path) -> set[str]:
+    """Such as ``filter.crypt``: those that the repository defines, not the user or the machine. LFS is harmless."""
+
+    def programs(*scope: str) -> set[tuple[str, str]]:
+        try:
+            listed = Git(top).raw("config", *scope, "--includes", "-z", "--get-regexp", _FILTER_KEYS)
+        except UserError:  # Git's answer when there are none.
+            return set()
+        entries = (entry.partition("\n") for entry in os.fsdecode(listed).split("\0") if entry)
+        return {(key.rpartition(".")[0], program) for key, _, program in entries if not _LFS.fullmatch(program)}
+
+    if not (found := programs()):
+        return set()
+    names = {name for name, _ in found - programs("--global") - programs("--system")}
+    if any("=" in name for name in names):  # Git's -c cannot spell such a name.
+        raise UserError(phrase("project.untrusted", what=".git/config"))
+    return names
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.changes import Changes
 from agent_profile.core.errors import UserError
 from agent_profile.host.checkpoints import Checkpoints
+from agent_profile.host.git import obey_filters_if
 from agent_profile.host.moves import recover_moves
 from agent_profile.project import trust
 from agent_profile.project.consents import Consents, loosening
@@ -36,6 +37,8 @@ class Project:
         self._workspace: tuple[DevEnv, Workspace] | None = None
         self._services: dict[object, Any] = {}
         self._lock = threading.RLock()
+        folder = self.root  # Not through self, which would then never be freed.
+        obey_filters_if(folder, lambda: trusted or bool(trust.decision(folder)))
 
     @property
     def trusted(self) -> bool:

@@ -11,8 +11,8 @@ from agent_profile.core import events
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.core.secret_files import without_secret_files
 from agent_profile.host import secrets
+from agent_profile.host.env_files import cleared_output
 from agent_profile.host.json_data import as_data
 from agent_profile.project.open_folders import sources_outside
 from agent_profile.tools.capability import Capability, Result
@@ -44,7 +44,7 @@ async def invoke(capability: Capability, context: Context, arguments: Json) -> R
     finally:
         context.abandoned = True
         context.emit(events.Progress(context.call_id, "", finished=True))
-    text = without_secret_files(result.text) if capability.tool == "bash" else result.text
+    text = cleared_output(result.text, context.project.root) if capability.tool == "bash" else result.text
     return replace(result, text=secrets.mask("\n".join(filter(None, [text, *_postscript(context)]))))
 
 

@@ -35,6 +35,7 @@ async def offered(root, home, text):
         ("tools: read, write\npermissionMode: plan", {"read"}),
         ("tools:\n  write: false\n  read: true\n  edit: true", {"read", "edit"}),
         ("tools: read, edit, bash\npermission:\n  edit: deny\n  bash: ask", {"read", "bash"}),
+        ("tools: all\npermission:\n  edit: deny\n  bash:\n    '*': deny", READERS),
     ],
 )
 @pytest.mark.parametrize("above", ["", "# Ревьюер\n\n"])

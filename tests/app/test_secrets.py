@@ -171,3 +171,13 @@ async def test_an_example_stays_usable(session, root, name):
     git(root, "commit", "-m", "first")
     assert await session.call("read", path=name) == "1|SERVER=host\n2|IB_PASSWORD="
     assert "+SERVER=host" in await session.call("git", command="show")
+
+
+@pytest.mark.parametrize("command", ["grep -rhn = .", "cat .*", "find . -type f | xargs cat"])
+async def test_an_env_files_lines_are_dropped_where_nothing_names_the_file(tmp_path, command):
+    (tmp_path / ".prod.env").write_bytes("SMS_LOGIN=закрыто\r\n# OLD_DSN = закрыто-2\r\n".encode())
+    (tmp_path / ".editorconfig").write_text("charset=utf-8\n")
+    async with open_session(tmp_path, mode="build", approval="off") as session:
+        output = await session.call("bash", command=command)
+    assert "charset=utf-8" in output
+    assert "закрыто" not in output

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from agent_profile.host.git import Git
 from agent_profile.onec.platform.discovery import Installation
 from agent_profile.project.project import Project
 from agent_profile.tools import registry
@@ -201,3 +202,19 @@ def test_what_the_user_sets_through_the_program_needs_no_trust(demo, tmp_path, m
     clone = shutil.copytree(demo, tmp_path / "clone")
     assert Project(demo).held_back == {}
     assert Project(clone).held_back == {"SUPPORT_GUARD": "warn", "VERIFICATION_DEPTH": "lite"}
+
+
+@pytest.mark.parametrize("trusted", [False, True])
+async def test_a_repositorys_own_filter_runs_only_in_a_trusted_project(tmp_path, trusted):
+    git = Git(tmp_path)
+    git.run("init")
+    (tmp_path / ".gitattributes").write_text("*.txt filter=own\n")
+    (tmp_path / "a.txt").write_text("old\n")
+    git.run("add", ".")
+    git.run("-c", "user.name=a", "-c", "user.email=a@b", "commit", "-m", "first")
+    git.run("config", "filter.own.clean", "touch ran; cat")
+    git.run("config", "filter.own.required", "true")
+    (tmp_path / "a.txt").write_text("new\n")
+    async with open_session(tmp_path, trusted=trusted) as session:
+        assert "+new" in await session.call("git", command="diff")
+    assert (tmp_path / "ran").exists() == trusted

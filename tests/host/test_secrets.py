@@ -178,3 +178,24 @@ def test_masking_twice_changes_nothing_and_lines_do_not_affect_each_other(lines)
     masked = mask("\n".join(lines))
     assert masked == "\n".join(map(mask, lines))
     assert mask(masked) == masked
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rem /P{} /NАдмин",
+        "set ARGS=/Nadm /P{}",
+        '"/NAdmin",\n  "/P{}",',
+        "- /NAdmin\n- /P{}",
+        "1cv8 DESIGNER /N a /P{}.ru",
+        "1cv8 DESIGNER /N a /P{}/1",
+        "/Pдом{}",
+        "SET PASS={}",
+        "ibcmd infobase config apply -u Админ -P {}",
+        "vrunner run --uccode {}",
+        'ws="http://host/base";wsn=a;wsp={};',
+        'ConvertTo-SecureString "{}" -AsPlainText',
+    ],
+)
+def test_a_password_of_plain_letters_is_masked_by_what_stands_near_it(line):
+    assert "zqx" not in secrets.mask(line.format("zqx"))

@@ -11,12 +11,12 @@ from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.gate import Action
 from agent_profile.core.messages import Json
-from agent_profile.core.secret_files import without_secret_files
 from agent_profile.core.shell_reading import Place
 from agent_profile.core.shell_risk import delivers_files
 from agent_profile.core.shell_rules import unpermitted
 from agent_profile.core.shell_syntax import parts_of
 from agent_profile.host import secrets
+from agent_profile.host.env_files import cleared_output
 from agent_profile.host.line_diff import unified_diff
 from agent_profile.host.shell_disk import ProjectDisk
 from agent_profile.host.text import unix_lines
@@ -55,7 +55,7 @@ async def bash(context: Context, command: str, timeout: Annotated[float | None, 
             printed.append(done.output)  # Esc may yet come while the changes are recorded.
     except asyncio.CancelledError:
         context.remarks.insert(0, phrase("shell.cancelled"))
-        output = without_secret_files(unix_lines("".join(printed))).rstrip()
+        output = cleared_output(unix_lines("".join(printed)), root).rstrip()
         context.cut_short = "\n".join(filter(None, [output, *map(context.say, context.remarks)]))
         raise
     if done.timed_out:
