@@ -50,3 +50,11 @@ def test_an_error_in_the_report_stops_the_run():
     with pytest.raises(OSError, match="stop"):
         run_in_workers(2, EVALUATOR, deque(map(str, range(100))), report)
     assert len(reported) <= 2
+
+
+@pytest.mark.parametrize(("worker_bytes", "processes"), [(1, 3), (2**40, 1)])
+def test_a_worker_that_outgrows_its_memory_gives_way_to_a_fresh_one(worker_bytes, processes):
+    jobs, results = deque(f"({number}, __import__('os').getpid())" for number in range(3)), {}
+    run_in_workers(1, EVALUATOR, jobs, results.__setitem__, worker_bytes=worker_bytes)
+    assert [number for number, _ in results.values()] == [0, 1, 2]
+    assert len({process for _, process in results.values()}) == processes

@@ -27,7 +27,7 @@ _CHUNK_FILES = 100
 _FILES_PER_WORKER = 800
 _MAX_WORKERS = 4
 _LARGE_RUN_FILES = 20_000
-_WORKER_BYTES = 700 * 2**20
+_WORKER_BYTES = 560 * 2**20
 
 
 def source_files(paths: Iterable[Path]) -> list[Path]:
@@ -60,14 +60,15 @@ def check_files(
             progress(min(len(by_chunk) * _CHUNK_FILES, len(files)), len(files))
 
     if workers > 1 and not view.files.overlay:
-        run_in_workers(workers, partial(_chunk_checker, workspace.root, workspace.hints), chunks, done)
+        prepare = partial(_chunk_checker, workspace.root, workspace.hints)
+        run_in_workers(workers, prepare, chunks, done, worker_bytes=_WORKER_BYTES)
     for chunk in chunks:
         done(chunk, _check_chunk(view, chunk))
     return [finding for number in sorted(by_chunk) for finding in by_chunk[number]]
 
 
 def _affordable_workers(files: int) -> int:
-    # Each worker comes to hold the metadata, so a large configuration gets fewer and stays under 2 GB.
+    # Each worker comes to hold the metadata, so a large configuration gets fewer and stays under 1.5 GB.
     most = _MAX_WORKERS if files < _LARGE_RUN_FILES else _MAX_WORKERS // 2
     by_memory = psutil.virtual_memory().available // _WORKER_BYTES
     return max(1, min(files // _FILES_PER_WORKER, usable_cores(), by_memory, most))
