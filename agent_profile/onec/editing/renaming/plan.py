@@ -118,6 +118,9 @@ def _candidates(uses: Uses, containers: list[Container], search: Search) -> tupl
         (referring,) = search(workspace, containers, [reference]) if target.is_exported else [set()]
         texts = ((path, text_of(workspace.files.read(path))) for path in referring if _is_module(path))
         return home | {path for path, text in texts if reference.stands_in(text)}, home, set()
+    if target.sort is Sort.METHOD and target.is_exported and not target.is_global:
+        (holders,) = search(workspace, containers, [uses.word])
+        return holders | home, home, home
     words = [uses.word, uses.owner_word or uses.word, Word(uses.new_name)]
     holders, of_owner, of_new_name = search(workspace, containers, words)
     if target.module and not target.is_exported and target.holder and uses.owner_word:

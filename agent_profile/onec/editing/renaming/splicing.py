@@ -44,6 +44,8 @@ def spliced(path: Path, data: bytes, edits: Iterable[Edit]) -> bytes:
 
 
 def _raw_offsets(raw: str) -> Callable[[int], int]:
+    if "\r" not in raw:
+        return lambda offset: offset + int(raw.startswith("\ufeff"))
     parts = _AT_LINE_ENDS.split(raw.removeprefix("\ufeff"))
     raw_starts = list(accumulate(map(len, parts), initial=int(raw.startswith("\ufeff"))))[::2]
     starts = list(accumulate((len(line) + 1 for line in parts[:-1:2]), initial=0))
