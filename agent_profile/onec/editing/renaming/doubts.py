@@ -24,6 +24,7 @@ _BAGS = frozenset({
 })  # fmt: skip
 """Values whose keys are the code's own, though they are often copied from an object."""
 _WORDS_IN_A_ROW = re.compile(r"\w\s++(?!(?:Убыв|Возр|Desc|Asc)\b)\w", re.IGNORECASE).search
+_LIKE_QUERY = re.compile(r"[=&]|\b(?:ГДЕ|КАК|ИЛИ|ПО|ИЗ|ВЫБРАТЬ|WHERE|AS|AND|OR|BY|FROM|SELECT)\b").search
 _COLLECTIONS = {
     Sort.FORM_ITEM: ("элементы", "items", "элементыформы", "formitems"),
     Sort.FORM_COMMAND: ("команды", "commands"),
@@ -153,7 +154,8 @@ class Namesakes:
             return None
         words, index = path_around(model.text, start, end)
         before = fold(words[index - 1]) if index else ""
-        if receiver and all(option.family in _BAGS for option in receiver.types):
+        is_named_as_collection = sort is Sort.OBJECT and kinds.find(before) and self._target.may_follow(before)
+        if receiver and all(option.family in _BAGS for option in receiver.types) and not is_named_as_collection:
             is_near = sort in _MAY_HOLD_NAMES and likelihood is Likelihood.HIGH
             return doubt_at(self._reading, start, "key", Likelihood.MEDIUM) if is_near else None
         if sort in (Sort.OBJECT, Sort.PART):
@@ -181,12 +183,17 @@ class Namesakes:
             runs_text = any(map(_runs_text, walking.walk(path[:1])))
             return doubt_at(self._reading, start, "executed", Likelihood.HIGH) if runs_text else None
         words, index = path_around(text, start, end)
-        line = text[max(literal.start, text.rfind("\n", 0, start)) : literal.end].partition("\n")[0]
+        line = text[max(literal.start, text.rfind("\n", 0, start) + 1) : literal.end].partition("\n")[0]
         is_translated = isinstance(path[-2], tree.Call) and path[-2].key in ("нстр", "nstr")
-        is_prose = len(words) == 1 and text[end : end + 1] != "(" and (is_translated or _WORDS_IN_A_ROW(line))
+        is_prose = len(words) == 1 and text[end : end + 1] != "(" and (is_translated or _is_sentence(line))
         names_other_object = index > 1 and symbol_in_path(self._reading.scope, words, 1) is not None
         names_parameter = isinstance(path[-2], tree.Member) and path[-2].key in ("установитьпараметр", "setparameter")
-        if is_prose or names_parameter or (names_other_object and target.sort is not Sort.FIELD):
+        if (
+            is_prose
+            or names_parameter
+            or text[start - 1] == "&"
+            or (names_other_object and target.sort is not Sort.FIELD)
+        ):
             return None
         likelihood = self._nearness(start)
         if target.sort is Sort.PART and target.holder and target.holder.kind not in kinds.FOLDER_KINDS:
@@ -210,6 +217,10 @@ class Namesakes:
         if is_whole_value and is_template and (self._is_home or self._names_owner):
             return doubt_at(reading, start, "data", Likelihood.MEDIUM if self._is_home else Likelihood.LOW)
         return None
+
+
+def _is_sentence(line: str) -> bool:
+    return bool(_WORDS_IN_A_ROW(line)) and not _LIKE_QUERY(line)
 
 
 def _runs_text(node: tree.Node) -> bool:

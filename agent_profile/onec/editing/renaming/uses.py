@@ -32,6 +32,7 @@ from agent_profile.onec.semantic.symbols import (
 
 _STAR = re.compile(r"(?:\.|ВЫБРАТЬ[\s|]++|SELECT[\s|]++)\*", re.IGNORECASE).search
 _FILTER = re.compile(r"(?:Отбор|Filter)\.").search
+_NOT_BARE = re.compile(r'["|]|//|\.\s*+\w*+\Z|\A\s*+\Z').search
 _FOLLOWS_REFERENCES = ("Form", "DataCompositionSchema", "Rights")
 _IS_PATH = re.compile(r"[\w.]*+").fullmatch
 _SKIMMED = (Sort.METHOD, Sort.OBJECT, Sort.VALUE, Sort.PART)
@@ -87,12 +88,14 @@ class Uses:
         text = text_of(self.workspace.files.read(path))
         is_home, suffix = self.is_home(path), path.suffix.lower()
 
-        def depends_silently(source: str) -> bool:
+        def may_use(source: str) -> bool:
+            if self._may_name(source, is_home):
+                return True
             may_depend = self.target.sort in COPIED_BY_NAME and (MAY_FILL(source) or _STAR(source))
             return bool(may_depend) and (is_home or self._names_owner(source))
 
         if suffix == ".bsl":
-            is_wanted = self.word.stands_in(text) or depends_silently(text)
+            is_wanted = may_use(text)
         else:
             is_wanted = self.word.stands_in(text) and (is_home or suffix != ".xml" or self._may_refer(path, text))
         if not is_wanted:
@@ -104,8 +107,15 @@ class Uses:
             path,
             text,
             self.word,
-            lambda method: self.word.stands_in(method) or depends_silently(method),
+            may_use,
         )
+
+    def _may_name(self, source: str, is_home: bool) -> bool:
+        """Away from home a bare name in code is a variable. A use there is after a dot, in a string or in a comment."""
+        if is_home or self.target.is_global or self.owner_word is None:
+            return self.word.stands_in(source)
+        leads = (source[source.rfind("\n", 0, start) + 1 : start] for start, _ in self.word.spans(source))
+        return any(_NOT_BARE(lead) for lead in leads)
 
     def _matters(self, text: str, start: int, is_home: bool) -> bool:
         """Whether better types could show that an unknown name is the target."""
