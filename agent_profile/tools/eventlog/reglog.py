@@ -17,7 +17,7 @@ from agent_profile.tools.context import Context
 if TYPE_CHECKING:
     from agent_profile.onec.eventlog.records import Page, Selection
 
-EVENT_LOG = Group("eventlog", "infobase event log (журнал регистрации)")
+EVENT_LOG = Group("eventlog", "журнал регистрации")
 MOST_RECORDS = 100_000
 
 _USUAL_LIMIT = 32

@@ -13,7 +13,7 @@ from agent_profile.tools.files.reading import reads_path
 if TYPE_CHECKING:
     from agent_profile.onec.exchange.rules import Handler, Rule
 
-EXCHANGE = Group("exchange", "read and check KD 2 exchange rules")
+EXCHANGE = Group("exchange", "KD 2 exchange rules")
 _FOR_A_MODEL = 60
 
 

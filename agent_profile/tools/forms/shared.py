@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from agent_profile.onec.syntax.xml.tree import Element
     from agent_profile.project.editing.editor import Editor
 
-FORMS = Group("forms", "view, create, change managed forms")
+FORMS = Group("forms", "view, create, change")
 
 Form = Annotated[str, phrase("forms.help_form")]
 Parent = Annotated[str, phrase("forms.help_parent")]

@@ -13,7 +13,7 @@ from agent_profile.project.openspec.proposals import Spec, files_of
 from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
 
-OPENSPEC = Group("openspec", "write and validate OpenSpec changes")
+OPENSPEC = Group("openspec", "write, validate changes")
 
 
 @capability(command="openspec-setup", title=phrase("openspec.setup"), section="project", effects=EDITS, consent="apply")

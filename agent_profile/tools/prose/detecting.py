@@ -14,7 +14,7 @@ from agent_profile.tools.files.reading import load, reads_path
     command="prose",
     title=phrase("prose.title"),
     section="project",
-    group=Group("prose", "find filler in Russian text"),
+    group=Group("prose", "filler in Russian text"),
     effects=reads_path,
 )
 def prose_check(context: Context, path: str = "", *, text: str = "") -> Result:
