@@ -38,7 +38,7 @@ def test_every_page_is_listed(readme):
 
 def test_links_lead_somewhere():
     broken = []
-    for page in [*READMES, REPOSITORY / "CONTRIBUTING.md", *PAGES]:
+    for page in [*READMES, REPOSITORY / "CONTRIBUTING.md", REPOSITORY / "CHANGELOG.md", *PAGES]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
         targets = re.findall(r"\]\((?!https?:)([^)#]+)[^)]*\)", prose)
         broken += [(page.name, target) for target in targets if not (page.parent / target).exists()]
