@@ -34,20 +34,29 @@ from agent_profile.onec.runtime.session import Session
 from agent_profile.onec.runtime.stack import ModuleSource
 from agent_profile.onec.runtime.values import Reference, Value
 from agent_profile.onec.syntax.bsl import tree
-from agent_profile.onec.syntax.bsl.outline import outline
+from agent_profile.onec.syntax.bsl.outline import find_methods, outline
 from agent_profile.onec.syntax.bsl.walking import assigned_keys
 
 NO_PROJECT = Workspace.open(Path(tempfile.gettempdir()) / "no project").snapshot()
 RECORDING_ZONE = ZoneInfo("Europe/Moscow")
-OUT_OF_SCOPE = re.compile(r"vstr|vfile|spreadsheet|vt-diff|^ENC\.(?!MEMBER)|\.FILE\.|WRITE_READ")
+OUT_OF_SCOPE = re.compile(
+    r"vstr|vfile|spreadsheet|vt-diff|binary-data|^ENC\.(?!MEMBER)|\.FILE\.|WRITE_READ|READ_MISSING"
+)
 """Files, spreadsheet documents and the platform's internal format of values."""
 ONESCRIPT_FILES = (
     "StrGetLine ValueTableIndex bitwise engine-behaviors enum eval fixed-array fixed-map fixed-structure formatting"
     " global-funcs global-json global-new math stringoperations structure symbols typedescription types value-list"
     " valuetable valuetree"
 )
+REACHES_OUT = re.compile(r"ПоHTTP|HTTPСоединение|TCPСоединение|ЗапуститьПриложение|СоздатьПроцесс", re.IGNORECASE)
+"""Tests of the network and of processes are not run, and count as not passed."""
 DIFFERENCES = Path(__file__).with_name("onescript_differences.txt")
 ASSERTIONS = """
+Перем Проверяемое;
+Функция Что(Знач А, Знач Текст = "") Экспорт Проверяемое = А; Возврат ЭтотОбъект КонецФункции
+Процедура Равно(Знач А) Экспорт ПроверитьРавенство(Проверяемое, А) КонецПроцедуры
+Процедура ЭтоИстина() Экспорт Проверить(Проверяемое) КонецПроцедуры
+Процедура ЭтоЛожь() Экспорт Проверить(Не Проверяемое) КонецПроцедуры
 Процедура Проверить(Знач А, Знач Текст = "") Экспорт
     Если Не А Тогда ВызватьИсключение "не Истина " + Текст КонецЕсли
 КонецПроцедуры
@@ -205,7 +214,10 @@ def only_reachable(text: str, test: str) -> str:
     """The module without the other tests: one that is not BSL would keep all of them from compiling."""
     text = re.sub(r"(?m)^#Использовать.*", "", text)
     for method in reversed(outline(text)):
-        if method.name != test and len(re.findall(rf"\b{method.name}\b(?!\")", text, re.IGNORECASE)) == 1:
+        if (
+            method.name.casefold() != test.casefold()
+            and len(re.findall(rf"\b{method.name}\b(?!\")", text, re.IGNORECASE)) == 1
+        ):
             text = text if method.name == "ПолучитьСписокТестов" else text[: method.start] + text[method.end :]
     return text
 
@@ -214,11 +226,13 @@ def run_test(text: str, test: str) -> Outcome:
     session = new_session()
 
     def run() -> None:
-        script = Script(session, only_reachable(text, test))
+        script = Script(session, only_reachable(text, test).replace("Ожидаем.Что(", "юТест.Что("))
         script.instance.run_statements()
         call_function(script, "получитьсписоктестов", "ПолучитьСписокТестов", Script(session, ASSERTIONS))
         script.instance.fire(["ПередЗапускомТеста"])
-        script.find_method(test.casefold(), test).invoke(script, ())
+        if script.instance.module.handler(test.casefold()) is None:
+            raise BslError("the test is listed but does not exist")
+        script.instance.fire([test])
 
     return attempt(session, run)
 
@@ -227,13 +241,16 @@ def onescript_answers(root: Path) -> Iterator[Answer]:
     named = {name for line in read_text(DIFFERENCES).splitlines() if not line.startswith("#") for name in line.split()}
     for stem in ONESCRIPT_FILES.split():
         text = read_text(root / "tests" / f"{stem}.os")
+        methods = outline(text)
         for test in re.findall(r'(?m)^\s*\w+\.Добавить\("(Тест\w+)"', text):
-            outcome, name = run_test(text, test), f"{stem}.{test}"
+            name = f"{stem}.{test}"
+            if any(REACHES_OUT.search(text, method.start, method.end) for method in find_methods(methods, test)):
+                yield Answer(name, name, "not run")
+                continue
+            outcome = run_test(text, test)
             failure = "named difference" if name in named else disagreement(outcome.status)
-            line = (
-                outcome.stack[1 if "\n" + outcome.stack[0].source_line in ASSERTIONS else 0 :] if outcome.stack else ()
-            )
-            detail = f"{outcome.status}: {outcome.text[:200]} @ {line[0].source_line.strip()[:160] if line else ''}"
+            own_lines = (place.source_line.strip() for place in outcome.stack if place.source_line not in ASSERTIONS)
+            detail = f"{outcome.status}: {outcome.text[:200]} @ {next(own_lines, '')[:160]}"
             yield Answer(name, name, "agrees" if outcome.status == "done" else failure, detail)
 
 

@@ -4,7 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from agent_profile.onec.metadata.workspace import Workspace
-from agent_profile.onec.runtime.running import run_module
+from agent_profile.onec.runtime.modules import Module, ModuleInstance
+from agent_profile.onec.runtime.project_modules import ProjectModules
+from agent_profile.onec.runtime.running import attempt, run_module
 from agent_profile.onec.runtime.session import Session
 from agent_profile.onec.runtime.stack import ModuleSource
 from agent_profile.project.running.vetting import refuse_uncompilable
@@ -34,3 +36,16 @@ def stopped(code, root=None):
     """«status: text» of a run."""
     outcome, _ = run(code, root)
     return f"{outcome.status}: {outcome.text}"
+
+
+def evaluated(body):
+    """What a function with this body returns."""
+    session, results = Session(NO_PROJECT), []
+    source = ModuleSource("Модуль", None, f"Функция Ф() {body} КонецФункции")
+
+    def call():
+        results.append(ModuleInstance(Module(session, [source], session.state(ProjectModules), None)).fire(["Ф"]))
+
+    outcome = attempt(session, call)
+    assert outcome.status == "done", outcome
+    return results[0]

@@ -11,8 +11,7 @@ GROUP_SEPARATOR = "\u00a0"
 
 _NUMBER = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)")
 _NUMBER_NOISE = str.maketrans({",": ".", " ": None, GROUP_SEPARATOR: None})
-_BOOLEAN_WORDS = {"истина": True, "да": True, "true": True, "yes": True}
-_BOOLEAN_WORDS |= {"ложь": False, "нет": False, "false": False, "no": False}
+_BOOLEAN_WORDS = {"истина": True, "да": True, "true": True, "ложь": False, "нет": False, "false": False}
 _CANONICAL_DATE = re.compile(r"(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?", re.ASCII)
 _LOCAL_DATE = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4}) +(\d\d?):(\d\d?):(\d\d?)", re.ASCII)
 

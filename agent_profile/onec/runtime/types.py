@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 from agent_profile.onec.api.table import platform_api
-from agent_profile.onec.runtime.enumerations import in_words
+from agent_profile.onec.runtime.enumerations import HOLDER_PREFIX, find_enumeration, in_words
 from agent_profile.onec.runtime.errors import BslError, Unsupported
 from agent_profile.onec.runtime.objects import DECLARED_TYPES
 from agent_profile.onec.runtime.session import current_session
@@ -35,6 +35,8 @@ class TypeValue(EqualByContent):
         declared = DECLARED_TYPES.get(self.name)
         if title := _PRIMITIVE_TITLES.get(self.name) or (declared and declared.title):
             return title
+        if find_enumeration(self.name) or find_enumeration(self.name.removeprefix(HOLDER_PREFIX)):
+            return self.name
         current_session().assume(f"the type {self.name} is presented by its name")
         return in_words(self.name)
 

@@ -18,6 +18,7 @@ from agent_profile.onec.runtime.values import Reference, Value, to_unicode
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.parser import parse
+from agent_profile.onec.syntax.bsl.walking import walk
 
 Function = Callable[..., Value]
 """Takes the module instance, then the arguments: values, ``Reference`` or ``SKIPPED``."""
@@ -29,6 +30,8 @@ _TEMPLATE = "def method(): pass"
 def compile_routine(routine: tree.Routine, outer: Surroundings, proceed: Function | None = None) -> Function:
     """``proceed`` is what ``ПродолжитьВызов`` calls in it."""
     scope = Scope(outer, routine.body)
+    if not routine.name:
+        _refuse_return(scope, routine.body)
     statements = Statements(scope)
     prologue = []
     for parameter in routine.parameters:
@@ -43,6 +46,12 @@ def compile_routine(routine: tree.Routine, outer: Surroundings, proceed: Functio
     if proceed:
         scope.globals[PROCEED] = proceed
     return _function(scope, parameters, [*prologue, *body], outer.source.lines.line(routine.name_start))
+
+
+def _refuse_return(scope: Scope, body: tree.Block) -> None:
+    for node in walk(body):
+        if isinstance(node, tree.Return):
+            raise scope.fault(node.start, "Оператор Возврат (Return) не может употребляться вне процедуры или функции")
 
 
 def _function(scope: Scope, parameters: Sequence[str], body: list[ast.stmt], line: int) -> Function:
@@ -91,6 +100,7 @@ def _compile_fragment(outer: Surroundings, text: str, variables: tuple[str, ...]
             raise scope.fault(faults[0].at, str(faults[0].message))
         if any(routine.name for routine in parsed.routines) or (is_expression and len(body) != 1):
             raise scope.fault(0, "Ошибка в выражении" if is_expression else "Неопознанный оператор")
+        _refuse_return(scope, body)
         if is_expression and isinstance(body[0], tree.Assign):
             body = [tree.Return(0, body[0].value)]
         return _function(scope, parameters, Statements(scope).block([*parsed.declarations, *body]), 1)

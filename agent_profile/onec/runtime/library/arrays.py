@@ -60,7 +60,7 @@ class Movable(Numbered[Item]):
     __slots__ = ()
 
     def position_of(self, item: Value) -> int:
-        if is_number(item):
+        if is_number(item) or type(item) is str:
             return self.position(item)
         if (position := self.index_of(item)) < 0:
             raise invalid_argument(1)

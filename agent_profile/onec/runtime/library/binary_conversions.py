@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from agent_profile.onec.runtime.arguments import expect
+from agent_profile.onec.runtime.arguments import Exact, expect
 from agent_profile.onec.runtime.enumerations import EnumValue
 from agent_profile.onec.runtime.errors import invalid_argument
 from agent_profile.onec.runtime.global_context import function
@@ -115,11 +115,11 @@ def base64_value(text: str) -> BinaryData:
 
 
 @function("РазделитьДвоичныеДанные")
-def split(whole: BinaryData, part_size: Number) -> Array:
+def split(whole: BinaryData, part_size: Exact[Number]) -> Array:
     size = int(part_size)
-    if size < 1:
+    if size != part_size or not 0 < size < 2**64:
         raise invalid_argument(2)
-    return Array(BinaryData(whole.data[start : start + size]) for start in range(0, len(whole.data), size))
+    return Array(BinaryData(whole.data[start : start + size]) for start in range(0, len(whole.data) or 1, size))
 
 
 class Hashing(PlatformObject, name="ХешированиеДанных", title="Хеширование данных"):

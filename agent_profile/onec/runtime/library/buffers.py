@@ -125,9 +125,9 @@ class Buffer(PlatformObject, name="БуферДвоичныхДанных", titl
         return Array(Buffer(part, self.order) for part in bytes(self.view).split(separator.view))
 
     @method("Инвертировать")
-    def invert(self, position: Number = 0, count: Number | None = None) -> None:
+    def invert(self, position: Number = 0, count: Number = 0) -> None:
         self.part(position, 1)
-        target = self.part(position, count)
+        target = self.part(position, count or None)
         target[:] = bytes(byte ^ 0xFF for byte in target)
 
     read_16 = method("ПрочитатьЦелое16")(_integer_reader(2))

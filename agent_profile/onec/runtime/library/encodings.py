@@ -12,7 +12,7 @@ from agent_profile.onec.runtime.values import Value, from_unicode, to_unicode
 _OF_ENUMERATION = {"UTF8": "utf-8", "UTF16": "utf-16-le", "ANSI": "cp1251", "OEM": "cp866", "Системная": "cp1251"}
 _MARKS = {"utf-8": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
 _SINGLE_BYTE = ("cp1251", "cp1252", "cp866", "koi8-r", "koi8-u", "iso8859-1", "iso8859-5", "ascii")
-_URL_SIGNS = "!#$&'()*+,/:;=?@[]"
+_URL_SIGNS = "!#$%&'()*+,/:;=?@[]"
 
 
 def codec_of(encoding: Value, position: int) -> str:

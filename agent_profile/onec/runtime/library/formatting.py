@@ -12,7 +12,7 @@ from agent_profile.onec.runtime.values import EMPTY_DATE, Number, Value, is_numb
 
 Options = dict[str, str]
 
-_OPTION = re.compile(r"""(\w+)\s*(?:=\s*(?:'((?:[^']|'')*+)'|"((?:[^"]|"")*+)"|([^;]*)))?""")
+_OPTION = re.compile(r"""(\w++)\s*+=\s*(?:'((?:[^']|'')*+)'|"((?:[^"]|"")*+)"|([^;]*))""")
 _RUSSIAN_KEYS = {"L": "Л", "ND": "ЧЦ", "NFD": "ЧДЦ", "NS": "ЧС", "NDS": "ЧРД", "NGS": "ЧРГ", "NZ": "ЧН", "NLZ": "ЧВН"}
 _RUSSIAN_KEYS |= {"NN": "ЧО", "NG": "ЧГ", "NF": "ЧФ", "DF": "ДФ", "DLF": "ДЛФ", "DE": "ДП", "BF": "БЛ", "BT": "БИ"}
 _NEGATIVE_FORMS = {0: "({})", 1: "-{}", 2: "- {}", 3: "{}-", 4: "{} -"}
@@ -21,7 +21,7 @@ _NUMBER_MARK = re.compile(r"""'([^']*)'|"([^"]*)"|[ЧN]""")
 _DATE_LETTERS = str.maketrans("дМгчЧмскв", "dMyhHmsqt")
 _DATE_PART = re.compile(
     r"""'([^']*)'|"([^"]*)"|"""
-    r"[дd]{1,4}|[МM]{1,4}|[гy]{1,4}|[чh]{1,2}|[ЧH]{1,2}|[мm]{1,2}|[сs]{1,2}|[кq]|[вt]{2}"
+    r"[дd]{1,4}|[МM]{1,4}|[гy]{1,4}|[чh]{1,2}|[ЧH]{1,2}|[мm]{1,2}|[сs]{1,2}|[кq]|[вt]{1,2}"
 )
 
 
@@ -52,12 +52,12 @@ def _integer(options: Options, key: str) -> int | None:
 
 
 def _format_number(number: Number, options: Options, locale: Locale) -> str:
-    if not number and options.get("ЧН") != "":
-        return options.get("ЧН", "")
     shifted = Decimal(number).scaleb(-(_integer(options, "ЧС") or 0), EXACT)
     whole, fraction = _digits(shifted.copy_abs(), options)
+    if (not number or whole + fraction == "0") and options.get("ЧН") != "":
+        return options.get("ЧН", "")
     is_negative = number < 0 and bool((whole + fraction).strip("0"))
-    text = (options.get("ЧРГ") or locale.group_separator)[0].join(_groups(whole, options.get("ЧГ", "3")))
+    text = (options.get("ЧРГ") or locale.group_separator)[0].join(_groups(whole, options.get("ЧГ", "3,0")))
     if fraction:
         text += (options.get("ЧРД") or locale.decimal_separator)[0] + fraction
     if is_negative:
@@ -71,7 +71,7 @@ def _format_number(number: Number, options: Options, locale: Locale) -> str:
 def _digits(number: Number, options: Options) -> tuple[str, str]:
     """Before the point and after it. A number too long for ``ЧЦ`` becomes all nines."""
     total, places = max(_integer(options, "ЧЦ") or 0, 0), _integer(options, "ЧДЦ")
-    if places is None and not total:
+    if not {"ЧЦ", "ЧДЦ"} & options.keys():
         whole, _, fraction = plain_digits(number).partition(".")
         return whole, fraction
     places = max(places or 0, 0)
@@ -88,13 +88,15 @@ def _digits(number: Number, options: Options) -> tuple[str, str]:
 
 
 def _groups(digits: str, grouping: str) -> list[str]:
-    """``grouping`` is the size of the last group, then of the others."""
-    size, next_size, *_ = (*map(int, re.findall(r"\d{1,6}", grouping)), 0, 0)
+    """``grouping`` is the size of the last group, then of the others: 0 for the same, or nothing for no more groups."""
+    sizes = [int(size) for size in re.findall(r"\d{1,6}", grouping)] or [0]
+    size = sizes[0]
+    next_size = (sizes[1] or size) if len(sizes) > 1 else 0
     groups, end = [], len(digits)
     while 0 < size < end:
         groups.append(digits[end - size : end])
         end -= size
-        size = next_size or size
+        size = next_size
     return [digits[:end], *reversed(groups)]
 
 
@@ -131,7 +133,7 @@ def _date_part(date: datetime, letters: str, locale: Locale, *, has_day: bool) -
             return (locale.months_after_day if has_day else locale.months).split()[date.month - 1]
         case "yyy" | "yyyy":
             return f"{date.year:04}"
-        case "tt":
+        case "t" | "tt":
             return "AM" if date.hour < 12 else "PM"
     numbers = {"d": date.day, "M": date.month, "y": date.year % 100, "q": (date.month + 2) // 3}
     numbers |= {"h": date.hour % 12 or 12, "H": date.hour, "m": date.minute, "s": date.second}

@@ -2,13 +2,14 @@
 
 from datetime import datetime
 
-from agent_profile.onec.runtime import conversion, errors
+from agent_profile.onec.runtime import conversion
 from agent_profile.onec.runtime.arguments import Exact, expect
 from agent_profile.onec.runtime.comparison import greater, less
 from agent_profile.onec.runtime.errors import not_convertible
 from agent_profile.onec.runtime.global_context import function
 from agent_profile.onec.runtime.library.structures import split_names
 from agent_profile.onec.runtime.objects import PlatformObject
+from agent_profile.onec.runtime.session import current_session
 from agent_profile.onec.runtime.types import require_type, type_of
 from agent_profile.onec.runtime.values import Value
 
@@ -58,7 +59,7 @@ def fill_property_values(
         skipped = {name.casefold(): name for name in split_names(excluded)}
         for key, name in skipped.items():
             if not target.has_property(key) and not source.has_property(key):
-                raise errors.no_property(name)
+                current_session().assume(f"ЗаполнитьЗначенияСвойств may exclude {name}, which neither side has")
         writable = (name for name in source.property_names() if target.is_writable(name.casefold()))
         names = [name for name in writable if name.casefold() not in skipped]
     else:

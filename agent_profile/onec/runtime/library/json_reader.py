@@ -1,4 +1,4 @@
-"""``ЧтениеJSON``. Like the platform's, it lets a value be missing, a comma be left over and the text end early."""
+"""``ЧтениеJSON``. Like the platform's, it bears a missing value or colon, a comma left over and an early end."""
 
 import json
 import re
@@ -22,7 +22,8 @@ CLOSERS = ("КонецОбъекта", "КонецМассива")
 
 _TOKEN = re.compile(
     r"""[\s\ufeff]*+(?:(?P<string>"(?:[^"\\]++|\\.)*+")|(?P<number>-?[0-9]++(?:\.[0-9]++)?(?:[eE][-+]?[0-9]{1,3})?)"""
-    r"|(?P<word>true|false|null)|(?P<sign>[{}\[\],:])|(?P<rare>'|/[/*]|new\s)|(?P<end>\Z))",
+    r"|(?P<word>true|false|null)|(?P<sign>[{}\[\],:])|(?P<rare>'|new\s)|(?P<end>\Z)"
+    r"|//(?P<comment>[^\r\n]*+)|/\*(?P<long_comment>.*?)\*/)",
     re.DOTALL,
 )
 _WORDS: dict[str, Token] = {"true": ("Булево", True), "false": ("Булево", False), "null": ("Null", None)}
@@ -38,7 +39,7 @@ def _lexemes(text: str) -> Iterator[tuple[str, str]]:
     position = 0
     while (found := _TOKEN.match(text, position)) and (kind := found.lastgroup or "") != "end":
         if kind == "rare":
-            raise Unsupported("Комментарии, одинарные кавычки и new Date() в JSON")
+            raise Unsupported("Одинарные кавычки и new Date() в JSON")
         yield kind, found[kind]
         position = found.end()
     if found is None:
@@ -60,20 +61,22 @@ def _tokens(text: str) -> Iterator[Token]:
     closers: list[str] = []
     expected = "value"
     for kind, lexeme in _lexemes(text):
-        if closers and lexeme == closers[-1] and expected != ":":
+        if kind in ("comment", "long_comment"):
+            yield "Комментарий", lexeme
+        elif closers and lexeme == closers[-1] and expected != ":":
             closers.pop()
-            expected = ","
+            expected = "," if closers else "value"
             yield _BRACKETS[lexeme], None
         elif lexeme == expected and kind == "sign" and closers:
             expected = "name" if lexeme == "," and closers[-1] == "}" else "value"
         elif expected == "name" and kind == "string":
             expected = ":"
             yield "ИмяСвойства", _scalar(kind, lexeme)[1]
-        elif expected == "value" and lexeme in ("{", "["):
+        elif expected in ("value", ":") and lexeme in ("{", "["):
             closers.append("}" if lexeme == "{" else "]")
             expected = "name" if lexeme == "{" else "value"
             yield _BRACKETS[lexeme], None
-        elif expected == "value" and kind != "sign":
+        elif expected in ("value", ":") and kind != "sign":
             expected = ","
             yield _scalar(kind, lexeme)
         else:

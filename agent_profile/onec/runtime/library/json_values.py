@@ -14,7 +14,7 @@ from agent_profile.onec.runtime.library.arrays import Array, ArrayBase
 from agent_profile.onec.runtime.library.json_dates import ISO, LOCAL_DATE, read_date, write_date
 from agent_profile.onec.runtime.library.json_reader import CLOSERS, OPENERS, JsonReader, bad_json
 from agent_profile.onec.runtime.library.json_writer import JsonWriter
-from agent_profile.onec.runtime.library.structures import Keyed, Map, Structure, is_name, split_names
+from agent_profile.onec.runtime.library.structures import Keyed, Map, MapBase, Structure, is_name, split_names
 from agent_profile.onec.runtime.objects import PlatformObject, constructor, stored
 from agent_profile.onec.runtime.values import Number, Reference, Value, is_number
 
@@ -32,7 +32,7 @@ class JsonSerializerSettings(PlatformObject, name="НастройкиСериа�
 
 
 class _Serializer:
-    """Without ``settings`` it refuses dates. ``convert`` takes a property's name, a value and a refusal."""
+    """Without ``settings`` it refuses dates and maps. ``convert`` takes a property's name, a value and a refusal."""
 
     def __init__(
         self, writer: JsonWriter, settings: JsonSerializerSettings | None, convert: Callable[..., Value] | None = None
@@ -43,7 +43,7 @@ class _Serializer:
         self._ancestors: set[int] = set()
 
     def _is_serializable(self, value: Value) -> bool:
-        if type(value) is datetime:
+        if isinstance(value, datetime | MapBase):
             return self._settings is not None
         return value is None or is_number(value) or isinstance(value, str | bool | ArrayBase | Keyed)
 
@@ -126,9 +126,10 @@ class _Deserializer:
         return self._value(None, 0)
 
     def _advance(self) -> str:
-        if not self.reader.read():
-            raise BslError("Недопустимое состояние потока чтения JSON")
-        return self.reader.token[0]
+        while self.reader.read():
+            if self.reader.token[0] != "Комментарий":
+                return self.reader.token[0]
+        raise BslError("Недопустимое состояние потока чтения JSON")
 
     def _value(self, name: str | None, depth: int) -> Value:
         kind, value = self.reader.token

@@ -33,7 +33,7 @@ RUSSIAN = Locale(
     "понедельник вторник среда четверг пятница суббота воскресенье",
     "Пн Вт Ср Чт Пт Сб Вс",
     "dd.MM.yyyy",
-    "d MMMM yyyy 'г.'",
+    "d MMMM yyyy'\u00a0г.'",
     "H:mm:ss",
 )
 _ENGLISH_MONTHS = "January February March April May June July August September October November December"

@@ -1,11 +1,11 @@
 """Numbers in Russian words: ``ЧислоПрописью`` and ``СтрокаСЧислом``."""
 
 from agent_profile.onec.runtime.arithmetic import multiply, rounded
-from agent_profile.onec.runtime.conversion import to_boolean, to_string
+from agent_profile.onec.runtime.conversion import to_boolean
 from agent_profile.onec.runtime.enumerations import EnumValue
 from agent_profile.onec.runtime.errors import Unsupported
 from agent_profile.onec.runtime.global_context import function
-from agent_profile.onec.runtime.library.formatting import Options, parse_options
+from agent_profile.onec.runtime.library.formatting import Options, format_value, parse_options
 from agent_profile.onec.runtime.library.locales import RUSSIAN, find_locale
 from agent_profile.onec.runtime.values import Number
 
@@ -81,9 +81,11 @@ def in_words(number: Number, format_string: str = "", subject: str = "") -> str:
 @function("СтрокаСЧислом")
 def with_number(template: str, number: Number, kind: EnumValue, format_string: str = "") -> str:
     """The template has six forms: zero, one, two, few, many and other. Russian uses four of them."""
-    options = _russian_options(format_string, "СтрокаСЧислом")
+    _russian_options(format_string, "СтрокаСЧислом")
     forms = template.split(";")
-    if len(forms) != 6 or options.keys() - {"Л"}:
-        raise Unsupported("СтрокаСЧислом с такими параметрами")
+    if len(forms) != 6:
+        raise Unsupported("СтрокаСЧислом с шаблоном не из шести форм")
     is_other = kind.name == "Порядковое" or number != int(number)
-    return forms[5 if is_other else (1, 3, 4)[_form(abs(int(number)))]].replace("%1", to_string(number))
+    return forms[5 if is_other else (1, 3, 4)[_form(abs(int(number)))]].replace(
+        "%1", format_value(number, f"ЧН=; {format_string}")
+    )

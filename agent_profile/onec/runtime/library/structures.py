@@ -120,7 +120,7 @@ class StructureBase(Keyed):
 
 
 def _structure_pairs(source: Value, values: tuple[Value, ...]) -> Iterable[tuple[Value, Value]]:
-    if source is None:
+    if source is None and not values:
         return ()
     if type(source) is not str:
         raise type_mismatch(1)

@@ -1,8 +1,13 @@
-"""``ТекстовыйДокумент`` as a list of lines. Its templates, with areas and parameters, are unsupported."""
+"""``ТекстовыйДокумент`` in memory."""
 
+from functools import cached_property
+
+from agent_profile.onec.runtime.arguments import expect
 from agent_profile.onec.runtime.conversion import to_string
+from agent_profile.onec.runtime.errors import BslError
 from agent_profile.onec.runtime.library.strings import split_lines
-from agent_profile.onec.runtime.objects import PlatformObject, constructor, method
+from agent_profile.onec.runtime.library.text_templates import TemplateParameters, find_areas
+from agent_profile.onec.runtime.objects import PlatformObject, constructor, getter, method
 from agent_profile.onec.runtime.values import Number, Value
 
 
@@ -11,6 +16,34 @@ class TextDocument(PlatformObject, name="ТекстовыйДокумент", ti
     def __init__(self) -> None:
         self._lines: list[str] = []
         """Each with its line break, which only the last may lack."""
+
+    @cached_property
+    def _areas(self) -> dict[str, list[str]]:
+        """As on the platform, they are found once: a later text does not change them."""
+        return find_areas(self._lines)
+
+    @cached_property
+    def _parameters(self) -> TemplateParameters:
+        return TemplateParameters(self._lines)
+
+    @getter("Параметры")
+    def parameters(self) -> TemplateParameters:
+        return self._parameters
+
+    @method("ПолучитьОбласть")
+    def area(self, name: Value) -> "TextDocument":
+        lines = self._areas.get(expect(name, str, 1).casefold())
+        if lines is None:
+            raise BslError(f"Область не найдена: {name}")
+        area = TextDocument()
+        area.set_text("".join(lines))
+        return area
+
+    @method("Вывести")
+    def put(self, area: Value) -> None:
+        source = expect(area, TextDocument, 1)
+        for line in source.parameters().filled(source._lines):
+            self.add_line(line)
 
     @method("УстановитьТекст")
     def set_text(self, text: Value) -> None:

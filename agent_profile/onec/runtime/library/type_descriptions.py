@@ -31,7 +31,7 @@ _EMPTY_VALUES = {"Булево": False, "Строка": "", "Дата": EMPTY_DA
 _EMPTY_VALUES["УникальныйИдентификатор"] = EMPTY_UUID
 _MADE_EMPTY = frozenset({"Массив", "Структура", "Соответствие", "СписокЗначений", "ТаблицаЗначений", "ДеревоЗначений"})
 _MADE_EMPTY |= {"ОписаниеТипов"}
-_LISTING_ORDER = {"Булево": 1, "Строка": 2, "Дата": 3, "Null": 4, "Число": 5}
+_LISTING_ORDER = {"Булево": 1, "ДвоичныеДанные": 2, "Строка": 3, "Дата": 4, "Null": 5, "Число": 6, "Тип": 7}
 
 
 class TypeDescription(EqualByContent, PlatformObject, name="ОписаниеТипов", title="Описание типов"):

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from agent_profile.onec.runtime.arguments import expect
 from agent_profile.onec.runtime.comparison import hash_key
 from agent_profile.onec.runtime.errors import BslError, invalid_argument
-from agent_profile.onec.runtime.library.arrays import Array, ArrayBase, Movable
+from agent_profile.onec.runtime.library.arrays import Array, ArrayBase, Movable, Numbered
 from agent_profile.onec.runtime.library.columns import Column, Columns
 from agent_profile.onec.runtime.library.rows import Row, Rows, ValueComparer, sum_of_numbers
 from agent_profile.onec.runtime.library.structures import StructureBase, split_names
@@ -34,6 +34,9 @@ class Index(PlatformObject, name="ИндексКоллекции", title="Инд
 
     def iterate(self) -> Iterator[str]:
         return (column.name for column in self._indexed if column in self._columns.items)
+
+    def get_item(self, index: Value) -> Value:
+        return Numbered(self.iterate()).get(index)
 
     def presentation(self) -> str:
         return ", ".join(self.iterate())

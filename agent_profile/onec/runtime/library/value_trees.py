@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from agent_profile.onec.runtime.arguments import expect
+from agent_profile.onec.runtime.errors import read_only
 from agent_profile.onec.runtime.library.arrays import Array
 from agent_profile.onec.runtime.library.columns import Column, Columns
 from agent_profile.onec.runtime.library.rows import Row, Rows, ValueComparer
@@ -26,6 +27,16 @@ class TreeRow(Row, name="СтрокаДереваЗначений", title="Ст�
         self.tree = tree
         self.parent = parent
         self.rows = TreeRows(tree, self)
+
+    def get_property(self, key: str, name: str) -> Value:
+        """A column named «Родитель» or «Строки» does not hide the row's own property."""
+        own = self.members.getters.get(key)
+        return own(self) if own else super().get_property(key, name)
+
+    def set_property(self, key: str, name: str, value: Value) -> None:
+        if key in self.members.getters:
+            raise read_only(name)
+        super().set_property(key, name, value)
 
     @getter("Родитель")
     def get_parent(self) -> "TreeRow | None":

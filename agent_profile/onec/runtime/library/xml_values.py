@@ -4,8 +4,10 @@ import re
 from datetime import datetime
 from decimal import Decimal
 
+from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.runtime.arithmetic import shift_date
 from agent_profile.onec.runtime.conversion import plain_digits, simplified
+from agent_profile.onec.runtime.enumerations import HOLDER_PREFIX, EnumValue, enum_value
 from agent_profile.onec.runtime.errors import BslError, Unsupported, invalid_argument
 from agent_profile.onec.runtime.global_context import function
 from agent_profile.onec.runtime.library.arrays import Numbered
@@ -22,6 +24,14 @@ FORBIDDEN_CHARACTER = re.compile(
 )
 _ISO_DATE = re.compile(r"(\d{4}-\d\d-\d\d(?:T\d\d:\d\d(?::\d\d)?)?)(?:\.\d+)?(Z|([-+])(\d\d):?(\d\d)?)?", re.ASCII)
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?", re.ASCII)
+_SERIALIZED_ENUMERATIONS = (
+    "ДопустимыйЗнак",
+    "ДопустимаяДлина",
+    "ЧастиДаты",
+    "ВидДвиженияНакопления",
+    "ВидДвиженияБухгалтерии",
+    "ВидСчета",
+)
 _BOOLEANS = {"true": True, "1": True, "false": False, "0": False}
 
 
@@ -54,6 +64,8 @@ def xml_text(value: Value) -> str:
         return value.presentation()
     if isinstance(value, BinaryData):
         return to_base64(value.data)
+    if isinstance(value, EnumValue) and value.enumeration in _SERIALIZED_ENUMERATIONS:
+        return _spellings(value.enumeration)[value.name]
     if isinstance(value, Numbered | Keyed):
         raise invalid_argument(1)
     raise Unsupported(f"XMLСтрока для типа {type_name_of(value)}")
@@ -66,6 +78,8 @@ def xml_value(kind: TypeValue, text: str) -> Value:
         case "Строка":
             return text
         case "Null" | "Неопределено":
+            if text.strip():
+                raise _unreadable(text)
             return NULL if kind.name == "Null" else None
         case "УникальныйИдентификатор":
             return Uuid.create(text)
@@ -77,11 +91,25 @@ def xml_value(kind: TypeValue, text: str) -> Value:
             value = simplified(Decimal(text)) if _DECIMAL.fullmatch(text.strip()) else None
         case "Дата":
             value = parse_iso_date(text)
+        case name if name in _SERIALIZED_ENUMERATIONS:
+            value = next(
+                (enum_value(name, known) for known, spelled in _spellings(name).items() if spelled == text), None
+            )
         case _:
             raise Unsupported(f"XMLЗначение для типа {kind.name}")
     if value is None:
-        raise BslError(f"Ошибка преобразования данных XML: '{text}'")
+        raise _unreadable(text)
     return value
+
+
+def _unreadable(text: str) -> BslError:
+    return BslError(f"Ошибка преобразования данных XML: '{text}'")
+
+
+def _spellings(enumeration: str) -> dict[str, str]:
+    """XML has the English names of the values."""
+    holder = platform_api().type(HOLDER_PREFIX + enumeration)
+    return {known.name: known.english for known in holder.properties.values()} if holder else {}
 
 
 def _require_first_version(name: str, version: str) -> None:
