@@ -167,6 +167,11 @@ def platform_api() -> PlatformApi:
     return PlatformApi()
 
 
+def may_be_unlisted_type(name: str) -> bool:
+    """The table has the Russian name of every type, but not every long English one."""
+    return name.isascii() and sum(map(str.isupper, name)) > 2
+
+
 def _enum_holder(names: list[str], line: list[str]) -> ApiType:
     value_type = "Строка" if names[0] == "Символы" else names[0]
     values: dict[str, Property] = {}

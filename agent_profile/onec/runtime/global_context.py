@@ -1,13 +1,11 @@
 """Declaring global functions and properties. One that the platform's table has and nobody declares is unsupported."""
 
-import importlib
-import pkgutil
 from collections.abc import Callable
 from functools import cache
-from pathlib import Path
 
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.runtime.arguments import Implementation, NativeMethod
+from agent_profile.onec.runtime.declarations import find_declared
 from agent_profile.onec.runtime.enumerations import find_enumeration
 from agent_profile.onec.runtime.errors import Unsupported
 from agent_profile.onec.runtime.objects import Declared
@@ -25,6 +23,7 @@ def function(name: str, *, of_language: bool = False) -> Callable[[Declared], De
     """
 
     def declare(code: Declared) -> Declared:
+        assert name not in DECLARED_FUNCTIONS, name
         DECLARED_FUNCTIONS[name] = code
         if of_language:
             _OF_THE_LANGUAGE.add(name)
@@ -44,15 +43,6 @@ def global_property(name: str) -> Callable[[Declared], Declared]:
 
 
 @cache
-def load_declarations() -> None:
-    """Import every module of the sub-packages, so that a new one has to be listed nowhere."""
-    for package in pkgutil.iter_modules([str(Path(__file__).parent)], f"{__package__}."):
-        if package.ispkg:
-            for module in pkgutil.walk_packages(importlib.import_module(package.name).__path__, f"{package.name}."):
-                importlib.import_module(module.name)
-
-
-@cache
 def global_function(name: str) -> NativeMethod:
     """For a name that the platform's table has."""
     known = platform_api().function(name)
@@ -61,7 +51,7 @@ def global_function(name: str) -> NativeMethod:
     def unsupported(*arguments: Value) -> None:
         raise Unsupported(known.name)
 
-    code = DECLARED_FUNCTIONS.get(known.name)
+    code = find_declared(DECLARED_FUNCTIONS, known.name)
     return NativeMethod(
         code or unsupported,
         # The second signature turns off the conversion of arguments, whose errors a «Попытка» would catch.
@@ -74,8 +64,8 @@ def global_function(name: str) -> NativeMethod:
 
 def read_global(name: str) -> Value:
     """By the Russian name of a property that the platform's table has."""
-    if read := DECLARED_PROPERTIES.get(name):
-        return read()
     if enumeration := find_enumeration(name):
         return enumeration
+    if read := find_declared(DECLARED_PROPERTIES, name):
+        return read()
     raise Unsupported(name)

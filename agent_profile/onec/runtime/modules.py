@@ -11,7 +11,7 @@ from agent_profile.onec.runtime.errors import BslError, NotCompiled
 from agent_profile.onec.runtime.objects import PlatformObject
 from agent_profile.onec.runtime.session import Session
 from agent_profile.onec.runtime.stack import ModuleSource
-from agent_profile.onec.runtime.values import Reference, Value
+from agent_profile.onec.runtime.values import SKIPPED, Reference, Value
 from agent_profile.onec.schema.contexts import DIRECTIVES, Context
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import KEYS
@@ -165,7 +165,9 @@ def _nothing(*arguments: Value) -> None:
 
 
 def _between(before: Function, function: Function, after: Function) -> Function:
-    def intercepted(instance: "ModuleInstance", *arguments: Value) -> Value:
+    def intercepted(instance: "ModuleInstance", *given: Value) -> Value:
+        # All three share the parameters, even those for which the caller gave no variable.
+        arguments = [item if item is SKIPPED or isinstance(item, Reference) else Reference(item) for item in given]
         before(instance, *arguments)
         result = function(instance, *arguments)
         after(instance, *arguments)

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from functools import cached_property
+from pathlib import Path
 
 from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
@@ -46,6 +47,8 @@ class ProjectModules:
         if layer.container.kind == "extension":
             name = f"{layer.container.name} {name}"
         path = layer.module_path(kind)
+        if path and path.is_symlink() and not _stays_inside(path.resolve(), layer.container.path):
+            raise Unsupported(f"{name} (ссылка за пределы выгрузки)")
         data = self.session.workspace.files.read(path) if path else None
         if data is None and path and self.session.workspace.files.exists(path.with_suffix(".bin")):
             raise Unsupported(f"{name} (защищен паролем)")
@@ -83,6 +86,11 @@ class ProjectModules:
             for method in outline(self._source(layer, kinds.MODULE).text)
             if method.export
         }
+
+
+def _stays_inside(target: Path, dump: Path) -> bool:
+    """An error quotes its line, so a link must not make a module of some other file."""
+    return target.suffix.lower() == ".bsl" and target.is_relative_to(dump.resolve())
 
 
 class CommonModule(PlatformObject, name="ОбщийМодуль", title="Общий модуль"):

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 from agent_profile.onec.runtime.errors import BslError, LimitExceeded, NotCompiled, Place, Stop, Unsupported
-from agent_profile.onec.runtime.global_context import load_declarations
 from agent_profile.onec.runtime.modules import Module, ModuleInstance
 from agent_profile.onec.runtime.project_modules import ProjectModules
 from agent_profile.onec.runtime.session import Session
@@ -55,7 +54,6 @@ def run_module(session: Session, source: ModuleSource) -> Outcome:
 
 def attempt(session: Session, action: Callable[[], object]) -> Outcome:
     """The way into BSL code from Python: whatever stops it becomes the outcome."""
-    load_declarations()
     outer_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(RECURSION_LIMIT)
     try:

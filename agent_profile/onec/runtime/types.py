@@ -3,7 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from agent_profile.onec.api.table import platform_api
+from agent_profile.onec.api.table import may_be_unlisted_type, platform_api
+from agent_profile.onec.runtime.declarations import find_declared
 from agent_profile.onec.runtime.enumerations import HOLDER_PREFIX, find_enumeration, in_words
 from agent_profile.onec.runtime.errors import BslError, Unsupported
 from agent_profile.onec.runtime.objects import DECLARED_TYPES
@@ -32,9 +33,11 @@ class TypeValue(EqualByContent):
         family, _, subject = self.name.partition(".")
         if subject:
             return _family(family).title(subject)
-        declared = DECLARED_TYPES.get(self.name)
-        if title := _PRIMITIVE_TITLES.get(self.name) or (declared and declared.title):
-            return title
+        if self.name in _PRIMITIVE_TITLES:
+            return _PRIMITIVE_TITLES[self.name]
+        declared = find_declared(DECLARED_TYPES, self.name)
+        if declared and declared.title:
+            return declared.title
         if find_enumeration(self.name) or find_enumeration(self.name.removeprefix(HOLDER_PREFIX)):
             return self.name
         current_session().assume(f"the type {self.name} is presented by its name")
@@ -78,7 +81,7 @@ def type_family(*names: str) -> Callable[[Family], Family]:
 
 
 def _family(name: str) -> TypeFamily:
-    return _FAMILIES.get(name) or TypeFamily(name)
+    return find_declared(_FAMILIES, name) or TypeFamily(name)
 
 
 def type_of(value: Value) -> TypeValue:
@@ -99,6 +102,8 @@ def find_type(name: str) -> TypeValue | None:
 def require_type(name: str) -> TypeValue:
     if found := find_type(name):
         return found
+    if may_be_unlisted_type(name.partition(".")[0]) and not platform_api().type(name):
+        raise Unsupported(f'Тип("{name}")')
     raise BslError(f"Тип не определен ({name})")
 
 
@@ -109,7 +114,7 @@ def empty_value_of(family_type: TypeValue) -> Value:
 
 def construct(name: str, arguments: Sequence[Value]) -> Value:
     """``Новый``, given the name of a ``TypeValue``."""
-    declared = DECLARED_TYPES.get(name)
+    declared = find_declared(DECLARED_TYPES, name)
     if declared and declared.constructor:
         if declared.constructor.count_fault(len(arguments)):
             raise BslError("Конструктор не найден")

@@ -97,6 +97,7 @@ def test_execute_sees_and_writes_variables_but_adds_none():
         ("А = Сообщить(1)", "not_compiled: Сообщить"),
         ("А = Новый Словарь", "not_compiled: Соответствие"),
         ('А = Новый COMОбъект("x")', "unsupported: Новый COMОбъект"),
+        ("А = New RareLongName", "unsupported: Новый RareLongName"),
         ('УдалитьФайлы("x")', "unsupported: УдалитьФайлы"),
         ('Выполнить("УдалитьФайлы(1)")', "unsupported: УдалитьФайлы"),
     ],

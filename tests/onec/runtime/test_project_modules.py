@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 from tests.support.running import printed, run, stopped
@@ -99,7 +101,17 @@ def test_reused_values_are_computed_once_for_each_argument(demo):
 
 
 def test_without_the_base_its_names_are_unsupported_and_not_wrong(demo):
-    assert stopped("ОбщегоНазначения.Метод()", demo / "src/cfe") == "unsupported: ОбщегоНазначения"
+    shutil.rmtree(demo / "src/cf")
+    assert stopped("ОбщегоНазначения.Метод()", demo) == "unsupported: ОбщегоНазначения"
+
+
+def test_a_link_out_of_the_dump_is_not_quoted(demo, tmp_path):
+    (tmp_path / "other.bsl").write_text("not for the model")
+    (demo / BASE).unlink()
+    (demo / BASE).symlink_to(tmp_path / "other.bsl")
+    outcome, _ = run("Ценообразование.Ф()", demo)
+    assert outcome.status == "unsupported"
+    assert "model" not in repr(outcome)
 
 
 def test_an_edt_project(tmp_path):

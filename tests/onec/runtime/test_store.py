@@ -7,9 +7,9 @@ import pytest
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.runtime.base.moments import Boundary, PointInTime, starting_at, up_to
 from agent_profile.onec.runtime.base.store import current_store
+from agent_profile.onec.runtime.declarations import load_declarations
 from agent_profile.onec.runtime.enumerations import enum_value
 from agent_profile.onec.runtime.errors import BslError
-from agent_profile.onec.runtime.global_context import load_declarations
 from agent_profile.onec.runtime.session import Session
 from tests.support.running import printed, stopped
 

@@ -9,11 +9,11 @@ import pytest
 
 from agent_profile.onec.api.table import platform_api
 from agent_profile.onec.runtime import access
+from agent_profile.onec.runtime.declarations import load_declarations
 from agent_profile.onec.runtime.global_context import (
     DECLARED_FUNCTIONS,
     DECLARED_PROPERTIES,
     global_function,
-    load_declarations,
 )
 from agent_profile.onec.runtime.objects import DECLARED_TYPES, PlatformObject
 from agent_profile.onec.runtime.running import attempt

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.onec.api.model import UNKNOWN, ApiType, Method, Parameter, Signature
+from agent_profile.onec.api.table import may_be_unlisted_type
 from agent_profile.onec.checks.code import availability, secrets
 from agent_profile.onec.checks.code.hints import is_typo
 from agent_profile.onec.checks.code.reporting import MethodReport
@@ -38,9 +39,7 @@ def _unknown_type(check: MethodReport, site: Site) -> None:
     api, name = check.world.api, site.name
     mend = api.mend(name)
     hint = phrase("code.write", mend=mend) if mend else check.similar(name, lambda: api.type_names(True))
-    # The table has the Russian name of every type, but not every English one.
-    is_long_english = name.isascii() and sum(map(str.isupper, name)) > 2
-    in_doubt = is_long_english and not mend and not is_typo(name, api.type_names())
+    in_doubt = may_be_unlisted_type(name) and not mend and not is_typo(name, api.type_names())
     code = "doubtful-name" if in_doubt else "undefined-type"
     check.report(site.start, code, phrase("code.undefined_type", name=name, hint=hint))
 

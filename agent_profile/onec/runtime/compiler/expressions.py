@@ -4,7 +4,7 @@ import ast
 from decimal import Decimal
 from itertools import groupby
 
-from agent_profile.onec.api.table import platform_api
+from agent_profile.onec.api.table import may_be_unlisted_type, platform_api
 from agent_profile.onec.runtime.compiler.nodes import attribute, call, compare, constant, item, load, tuple_of
 from agent_profile.onec.runtime.compiler.scope import EVALUATE_KEYS, MODULE, OwnMethod, Scope
 from agent_profile.onec.runtime.conversion import simplified
@@ -168,6 +168,8 @@ class Expressions:
                 raise self.scope.fault(node.start, "Ошибка в выражении")
             return call("construct_by_type", *arguments)
         known = platform_api().type(node.type.name)
+        if known is None and may_be_unlisted_type(node.type.name):
+            return call("unsupported", constant(f"Новый {node.type.name}"))
         if known is None or not known.contexts & Context.SERVER:
             raise self.scope.fault(node.start, f"Тип не определен ({node.type.name})")
         return call("construct", constant(known.name), tuple_of(arguments))
