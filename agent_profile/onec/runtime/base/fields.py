@@ -7,7 +7,8 @@ from typing import TypeAlias
 
 from agent_profile.onec.metadata import standard
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.runtime.enumerations import enum_value
+from agent_profile.onec.metadata.standard_settings import standard_settings
+from agent_profile.onec.runtime.enumerations import enum_value, in_words
 from agent_profile.onec.runtime.library.qualifiers import DateQualifiers, NumberQualifiers, StringQualifiers
 from agent_profile.onec.runtime.library.type_descriptions import TypeDescription
 from agent_profile.onec.runtime.library.value_storages import ValueStorage
@@ -71,7 +72,22 @@ class Field:
         if self.source is None and self.name == "Регистратор":
             recorders = current_session().scope.recorders(self._owner)
             return TypeDescription(TypeValue(f"ДокументСсылка.{document.name}") for document in recorders)
+        if self.source is None and self.name in ("Код", "Номер"):
+            return describe(replace(self._written, non_negative=True))
         return describe(self._written)
+
+    @property
+    def script_name(self) -> str:
+        """In the language in which the configuration is written."""
+        return self.english if self._owner.container.script_variant == "English" else self.name
+
+    @property
+    def title(self) -> str:
+        return self.setting("Synonym") or (self.source.name if self.source else in_words(self.name))
+
+    def setting(self, name: str) -> str:
+        """A property of the attribute in the metadata, such as ``FillChecking``."""
+        return self.source.text(name) if self.source else standard_settings(self._owner, self.english).get(name, "")
 
     def adjust(self, value: Value = None) -> Value:
         """What the field holds once it is given the value. With none, its empty value."""

@@ -88,7 +88,8 @@ def _side_test(limit: Value, side: int, inclusive: bool) -> Callable[[Row], bool
     reference_key = sort_key(reference)
 
     def is_on_side(record: Row) -> bool:
-        own, other = record["Период"], date
+        own: Any = record["Период"]
+        other: Any = date
         if own == other and reference is not None and "Регистратор" in record:
             own, other = sort_key(record["Регистратор"]), reference_key
         if own == other:

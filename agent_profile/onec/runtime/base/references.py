@@ -6,15 +6,19 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from agent_profile.onec.runtime import errors
+from agent_profile.onec.runtime.arguments import expect
 from agent_profile.onec.runtime.base.fields import Row
+from agent_profile.onec.runtime.base.lines import read_only_section
 from agent_profile.onec.runtime.base.moments import PointInTime
-from agent_profile.onec.runtime.conversion import to_string
+from agent_profile.onec.runtime.conversion import plain_digits
+from agent_profile.onec.runtime.errors import BslError
 from agent_profile.onec.runtime.library.uuids import Uuid
-from agent_profile.onec.runtime.objects import PlatformObject, method
-from agent_profile.onec.runtime.values import EqualByContent, Value
+from agent_profile.onec.runtime.objects import PlatformObject, getter, method
+from agent_profile.onec.runtime.values import EqualByContent, Reference, Value
 from agent_profile.onec.schema import kinds
 
 if TYPE_CHECKING:
+    from agent_profile.onec.runtime.base.data_objects import StoredObject
     from agent_profile.onec.runtime.base.store import Table
 
 
@@ -63,7 +67,7 @@ class DataRef(EqualByContent, PlatformObject):
         if row is None:
             self.table.store.session.assume("a table's number in «Объект не найден» is 0")
             return f"<Объект не найден> (0:{self.stored_form})"
-        return standard_presentation(self.table, row)
+        return self.table.manager.present(row)
 
     def has_property(self, key: str) -> bool:
         return key in self.table.fields.by_key or key in self.table.section_names
@@ -76,8 +80,11 @@ class DataRef(EqualByContent, PlatformObject):
 
     def get_property(self, key: str, name: str) -> Value:
         field = self.table.fields.by_key.get(key)
+        if section := self.table.section_names.get(key):
+            return read_only_section(section, self.table.sections[section], (self.row() or {}).get(section, ()))
         if field is None:
-            return super().get_property(key, name)
+            absent = absent_attribute(self, self.table, key)
+            return absent.value if absent else super().get_property(key, name)
         if field.name == "Ссылка":
             return self
         row = self.row()
@@ -85,6 +92,28 @@ class DataRef(EqualByContent, PlatformObject):
 
     def set_property(self, key: str, name: str, value: Value) -> None:
         raise errors.read_only(name) if self.has_property(key) else errors.no_property(name)
+
+    @getter("ВерсияДанных")
+    def get_version(self) -> Value:
+        return (self.row() or {}).get("ВерсияДанных", "")
+
+    @method("Метаданные")
+    def get_metadata(self) -> Value:
+        return self.table.manager.metadata()
+
+    @method("ПолучитьОбъект")
+    def get_object(self) -> "StoredObject | None":
+        if not self.is_filled():
+            raise BslError("Элемент не выбран!")
+        row = self.row()
+        return self.table.manager.open(row) if row else None
+
+    @method("Скопировать")
+    def copy(self) -> "StoredObject":
+        found = self.get_object()
+        if found is None:
+            raise BslError("Объект не найден")
+        return found.copy()
 
     @method("Пустая")
     def is_empty(self) -> bool:
@@ -103,25 +132,58 @@ def ancestors_of(row: Row) -> list[DataRef]:
     return found
 
 
-def standard_presentation(table: "Table", row: Row) -> str:
-    subject = table.subject
-    if "Дата" in row and table.kind in (kinds.DOCUMENT, kinds.BUSINESS_PROCESS):
-        title = subject.text("ObjectPresentation") or subject.synonym or subject.name
-        return f"{title} {to_string(row.get('Номер', ''))} от {to_string(row['Дата'])}"
-    # EDT leaves out the first value of the property, which is «В виде кода».
-    by_code = subject.text("DefaultPresentation") in ("AsCode", "") and "Код" in row
-    return to_string(row["Код"]).rstrip() if by_code else row.get("Наименование", "")
+def absent_attribute(holder: PlatformObject, table: "Table", key: str) -> Reference | None:
+    """What a standard attribute reads as when the object's properties turn it off."""
+    known = holder.members.api.properties.get(key)
+    values = {"Родитель": table.empty_reference, "Владелец": None, "ЭтоГруппа": False}
+    if known and known.name in ("Код", "Наименование", "Номер"):
+        table.store.session.assume("a code, a number or a description of length 0 reads as an empty string")
+        return Reference("")
+    return Reference(values[known.name]) if known and known.name in values else None
 
 
-class CatalogRef(DataRef, name="СправочникСсылка"):
+class Hierarchical(PlatformObject):
+    """The methods that an item and its reference share."""
+
+    def current_row(self) -> Row:
+        raise NotImplementedError
+
+    @method("Уровень")
+    def level(self) -> int:
+        return len(ancestors_of(self.current_row()))
+
+    @method("ПринадлежитЭлементу")
+    def belongs_to(self, item: Value) -> bool:
+        return expect(item, DataRef, 1) in ancestors_of(self.current_row())
+
+    def _path(self, name: str, separator: str) -> str:
+        rows = [*(ancestor.row() or {} for ancestor in ancestors_of(self.current_row())[::-1]), self.current_row()]
+        values = (row.get(name, "") for row in rows)
+        return separator.join(value.rstrip() if type(value) is str else plain_digits(value) for value in values)
+
+    @method("ПолныйКод")
+    def full_code(self) -> str:
+        return self._path("Код", "/")
+
+    @method("ПолноеНаименование")
+    def full_description(self) -> str:
+        return self._path("Наименование", "/")
+
+
+class ItemRef(DataRef, Hierarchical):
+    def current_row(self) -> Row:
+        return self.row() or {}
+
+
+class CatalogRef(ItemRef, name="СправочникСсылка"):
     pass
 
 
-class CharacteristicTypeRef(DataRef, name="ПланВидовХарактеристикСсылка"):
+class CharacteristicTypeRef(ItemRef, name="ПланВидовХарактеристикСсылка"):
     pass
 
 
-class AccountRef(DataRef, name="ПланСчетовСсылка"):
+class AccountRef(ItemRef, name="ПланСчетовСсылка"):
     pass
 
 

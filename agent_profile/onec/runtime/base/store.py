@@ -5,10 +5,11 @@ import uuid
 from collections.abc import Collection, Hashable, Iterator
 from functools import cached_property
 from itertools import count, takewhile
+from typing import TYPE_CHECKING
 
 from agent_profile.onec.metadata import standard
 from agent_profile.onec.metadata.objects import MetaObject
-from agent_profile.onec.runtime.base.fields import Field, Fields, Row, is_used
+from agent_profile.onec.runtime.base.fields import Field, Fields, Row, describe, is_used
 from agent_profile.onec.runtime.base.initial_rows import initial_rows
 from agent_profile.onec.runtime.base.journal import Journal
 from agent_profile.onec.runtime.base.references import REFERENCE_CLASSES, DataRef
@@ -16,6 +17,9 @@ from agent_profile.onec.runtime.errors import Unsupported
 from agent_profile.onec.runtime.session import Session, current_session
 from agent_profile.onec.runtime.values import NULL, Value
 from agent_profile.onec.schema import kinds
+
+if TYPE_CHECKING:
+    from agent_profile.onec.runtime.base.managers import Manager
 
 _EMPTY_ID = uuid.UUID(int=0)
 _GREGORIAN_SECONDS = 12_219_292_800
@@ -34,6 +38,10 @@ class Table:
         self.subject = subject
         self.kind = subject.kind
         self.name = subject.name
+        is_register = self.kind.is_register
+        standard_names = {field.name for field in subject.standard_attributes} if is_register else set()
+        self.is_periodic = "Период" in standard_names
+        self.has_recorder = "Регистратор" in standard_names
         self._references: dict[uuid.UUID, DataRef] = {}
 
     @cached_property
@@ -41,6 +49,13 @@ class Table:
         if not self.subject.complete:
             raise Unsupported(f"{self.subject.russian_name} (нет полного описания объекта)")
         return Fields(self.subject)
+
+    @cached_property
+    def manager(self) -> "Manager":
+        # Managers are built on tables, and a reference needs its manager to open or to present its object.
+        from agent_profile.onec.runtime.base.manager_collections import MANAGER_CLASSES
+
+        return MANAGER_CLASSES[self.kind](self)
 
     @cached_property
     def sections(self) -> dict[str, Fields]:
@@ -119,6 +134,8 @@ class Table:
         if "ЭтоГруппа" in self.fields:
             row |= {field.name: NULL for field in self.fields if not is_used(field.source, by_folder=is_folder)}
             row["ЭтоГруппа"] = is_folder
+        if self.kind is kinds.CHART_OF_CHARACTERISTIC_TYPES:
+            row["ТипЗначения"] = NULL if is_folder and row.get("ЭтоГруппа") else describe(self.subject.type)
         return row
 
     @cached_property
@@ -145,6 +162,7 @@ class Store:
         self.journal = session.state(Journal)
         self._tables: dict[tuple[kinds.Kind, str], Table] = {}
         self._ticks = count((int(session.clock().timestamp()) + _GREGORIAN_SECONDS) * 10_000_000)
+        self.versions = count(1)
         self._node = random.getrandbits(62)
 
     def find(self, kind: kinds.Kind, name: str) -> Table | None:
@@ -164,6 +182,10 @@ class Store:
         if found is None:
             raise Unsupported(f"{kinds.to_russian(word)}.{name} (нет в исходниках)")
         return found
+
+    def reached(self, kind: kinds.Kind) -> list[Table]:
+        """The tables that the run has touched. No other holds anything that it wrote."""
+        return [table for table in self._tables.values() if table.kind is kind]
 
     def new_identifier(self) -> uuid.UUID:
         """Time-based, as the platform's are, so a later reference sorts after an earlier one."""

@@ -1,0 +1,337 @@
+"""``Метаданные``: the configuration with its extensions, read-only."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+
+from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.runtime import errors
+from agent_profile.onec.runtime.arguments import expect
+from agent_profile.onec.runtime.base.families import GENERATED
+from agent_profile.onec.runtime.base.fields import Field, Fields, describe
+from agent_profile.onec.runtime.base.metadata_properties import CHOICES, ENUMERATIONS, collections_of, properties_of
+from agent_profile.onec.runtime.base.written_values import fill_value
+from agent_profile.onec.runtime.conversion import to_integer
+from agent_profile.onec.runtime.enumerations import enum_value
+from agent_profile.onec.runtime.errors import Unsupported
+from agent_profile.onec.runtime.global_context import global_property
+from agent_profile.onec.runtime.library.arrays import Array, Numbered
+from agent_profile.onec.runtime.objects import PlatformObject, method
+from agent_profile.onec.runtime.session import Session, current_session
+from agent_profile.onec.runtime.types import TypeValue
+from agent_profile.onec.runtime.values import Number, Value, from_unicode
+from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.layouts import STANDARD_ATTRIBUTE_ORDER
+from agent_profile.onec.schema.properties import PROPERTIES, Property
+
+_NAME = ("имя", "name")
+_STANDARD_ATTRIBUTES = ("стандартныереквизиты", "standardattributes")
+
+
+class _ReadOnly(PlatformObject):
+    def is_writable(self, key: str) -> bool:
+        return False
+
+    def set_property(self, key: str, name: str, value: Value) -> None:
+        self.get_property(key, name)
+        raise errors.read_only(name)
+
+
+class MetadataObject(_ReadOnly, name="ОбъектМетаданных", title="Объект метаданных"):
+    """Made by ``metadata_of`` alone, so equal ones are one object."""
+
+    def __init__(self, subject: MetaObject) -> None:
+        self.subject = subject
+        self._properties = properties_of(tuple(kind.english for kind, _ in subject.steps))
+        self._collections = collections_of(subject.kind)
+        self._read: dict[str, Value] = {}
+
+    @method("Представление")
+    def presentation(self) -> str:
+        return from_unicode(self.subject.synonym) or self.subject.name
+
+    def is_filled(self) -> bool:
+        return True
+
+    def order_key(self) -> str:
+        return self.subject.full_name
+
+    @method("ПолноеИмя")
+    def full_name(self) -> str:
+        is_english = self.subject.container.script_variant == "English"
+        return self.subject.full_name if is_english else self.subject.russian_name
+
+    @method("Родитель")
+    def parent(self) -> "MetadataObject | None":
+        if self.subject.kind is kinds.CONFIGURATION:
+            return None
+        return metadata_of(self.subject.parent) if self.subject.parent else configuration()
+
+    @method("ПолучитьИменаПредопределенных")
+    def predefined_names(self) -> Array:
+        if self.subject.kind not in (kinds.CATALOG, *kinds.CHART_KINDS):
+            raise errors.no_method("ПолучитьИменаПредопределенных")
+        return Array(item.name for item in self.subject.predefined)
+
+    def _has_standard_attributes(self) -> bool:
+        return bool(self.subject.standard_attributes)
+
+    def has_property(self, key: str) -> bool:
+        is_standard = key in _STANDARD_ATTRIBUTES and self._has_standard_attributes()
+        return key in _NAME or key in self._properties or key in self._collections or is_standard
+
+    def property_names(self) -> list[str]:
+        names = ["Имя", *(known.russian for known in self._properties.values())]
+        names += [kind.russian_plural for kind in self._collections.values()]
+        names += ["СтандартныеРеквизиты"] if self._has_standard_attributes() else []
+        return list(dict.fromkeys(names))
+
+    def get_property(self, key: str, name: str) -> Value:
+        if key not in self._read:
+            self._read[key] = self._find(key, name)
+        return self._read[key]
+
+    def _find(self, key: str, name: str) -> Value:
+        subject = self.subject
+        if key in _NAME:
+            return subject.name
+        if kind := self._collections.get(key):
+            return MetadataCollection(subject, kind)
+        if key in _STANDARD_ATTRIBUTES and self._has_standard_attributes():
+            return StandardAttributes(subject)
+        if key in self._properties:
+            return self._value(self._properties[key])
+        raise self._absent(key, name)
+
+    def _absent(self, key: str, name: str) -> errors.Stop:
+        """Only the well-known members of other kinds are surely not here."""
+        is_part = any(key in collections_of(kind) for kind in (kinds.CATALOG, kinds.INFORMATION_REGISTER, kinds.ENUM))
+        if is_part and self.subject.kind is not kinds.CONFIGURATION and self._collections:
+            return errors.no_property(name)
+        return Unsupported(f"ОбъектМетаданных{self.subject.kind.russian}.{name}")
+
+    def _value(self, known: Property) -> Value:
+        subject, scope = self.subject, current_session().scope
+        text = subject.text(known.name)
+        enumeration = ENUMERATIONS.get(f"{subject.kind.english}.{known.name}") or ENUMERATIONS.get(known.name)
+        if subject.adopted and known.name not in subject.properties and subject.kind is not kinds.CONFIGURATION:
+            raise Unsupported(f"{subject.russian_name}.{known.russian} (нет основной конфигурации)")
+        match known.holds:
+            case "text" | "localized":
+                return from_unicode(text)
+            case "flag":
+                return subject.flag(known.name)
+            case "integer":
+                return subject.number(known.name)
+            case "type":
+                return describe(subject.type)
+            case "reference" | "form" | "template":
+                found = scope.find(text) if text else None
+                return metadata_of(found) if found else None
+            case "references":
+                return MetadataList(
+                    metadata_of(found) for found in map(scope.find, subject.references(known.name)) if found
+                )
+            case "method":
+                return text.partition(".")[2] if text.startswith("CommonModule.") else text
+            case "value" if subject.parent:
+                return fill_value(Fields(subject.parent).by_name[subject.name])
+            case "choice" if enumeration:
+                return enum_value(enumeration, known.choices[text or _omitted_choice(known)])
+        raise Unsupported(f"ОбъектМетаданных{subject.kind.russian}.{known.russian}")
+
+
+def _omitted_choice(known: Property) -> str:
+    """What EDT means by leaving the property out, where its reader does not put it back."""
+    return "AsCode" if known.name == "DefaultPresentation" else str(known.default)
+
+
+class Configuration(MetadataObject, name="ОбъектМетаданныхКонфигурация"):
+    def _find(self, key: str, name: str) -> Value:
+        return ObjectProperties() if key in ("свойстваобъектов", "objectproperties") else super()._find(key, name)
+
+    @method("НайтиПоПолномуИмени")
+    def find_by_full_name(self, full_name: str) -> MetadataObject | None:
+        found = current_session().scope.find(full_name)
+        spellings = (found.full_name.casefold(), found.russian_name.casefold()) if found else ()
+        words = zip(full_name.casefold().split("."), *(spelling.split(".") for spelling in spellings), strict=False)
+        is_exact = (
+            found and full_name.count(".") == found.full_name.count(".") and all(word in own for word, *own in words)
+        )
+        return metadata_of(found) if found and is_exact else None
+
+    @method("НайтиПоТипу")
+    def find_by_type(self, kind: Value) -> MetadataObject | None:
+        family, _, name = expect(kind, TypeValue, 1).name.partition(".")
+        scope = current_session().scope
+        if family in GENERATED:
+            found = scope.get(GENERATED[family][0], name)
+        else:
+            found = scope.find(f"{family.partition('ТабличнаяЧасть')[0]}.{name}") if name else None
+        return metadata_of(found) if found else None
+
+
+class MetadataCollection(_ReadOnly, name="КоллекцияОбъектовМетаданных", title="Коллекция объектов метаданных"):
+    """An object is read only when it is reached."""
+
+    def __init__(self, owner: MetaObject, kind: kinds.Kind) -> None:
+        self._owner = owner
+        self._kind = kind
+        self._is_root = owner.kind is kinds.CONFIGURATION
+
+    @cached_property
+    def _names(self) -> Sequence[str]:
+        if self._is_root:
+            return current_session().scope.names(self._kind)
+        return [part.name for part in self._owner.children(self._kind)]
+
+    @method("Найти")
+    def find(self, name: Value) -> MetadataObject | None:
+        if type(name) is not str:
+            raise errors.type_mismatch(1)
+        found = current_session().scope.get(self._kind, name) if self._is_root else self._owner.child(name, self._kind)
+        return metadata_of(found) if found else None
+
+    def has_property(self, key: str) -> bool:
+        return self.find(key) is not None
+
+    def property_names(self) -> list[str]:
+        return list(self._names)
+
+    def get_property(self, key: str, name: str) -> Value:
+        if found := self.find(key):
+            return found
+        raise errors.no_property(name)
+
+    def get_item(self, index: Value) -> Value:
+        return super().get_item(index) if type(index) is str else self.get(index)
+
+    def iterate(self) -> Iterator[Value]:
+        return map(self.find, self._names)
+
+    def is_filled(self) -> bool:
+        return bool(self._names)
+
+    @method("Количество")
+    def count(self) -> int:
+        return len(self._names)
+
+    @method("Получить")
+    def get(self, index: Number) -> Value:
+        if not 0 <= to_integer(index) < len(self._names):
+            raise errors.out_of_range()
+        return self.find(self._names[to_integer(index)])
+
+    @method("Содержит")
+    def contains(self, item: Value) -> bool:
+        return self.find(expect(item, MetadataObject, 1).subject.name) is item
+
+    @method("Индекс")
+    def index_of(self, item: Value) -> int:
+        return self._names.index(item.subject.name) if self.contains(item) else -1
+
+
+class MetadataList(Numbered[MetadataObject], name="КоллекцияЗначенийСвойстваОбъектаМетаданных"):
+    @method("Содержит")
+    def contains(self, item: Value) -> bool:
+        return item in self.items
+
+
+class StandardAttribute(_ReadOnly, name="ОписаниеСтандартногоРеквизита", title="Описание стандартного реквизита"):
+    _KNOWN = ("Synonym", "Type", "FillChecking", "FillValue", "FillFromFillingValue")
+
+    def __init__(self, field: Field) -> None:
+        self.field = field
+
+    @method("Представление")
+    def presentation(self) -> str:
+        return self.field.title
+
+    def property_names(self) -> list[str]:
+        return ["Имя", *(PROPERTIES[name].russian for name in self._KNOWN)]
+
+    def has_property(self, key: str) -> bool:
+        return key in _NAME or any(
+            key in (name.casefold(), PROPERTIES[name].russian.casefold()) for name in self._KNOWN
+        )
+
+    def get_property(self, key: str, name: str) -> Value:
+        field = self.field
+        match key:
+            case "имя" | "name":
+                return field.script_name
+            case "синоним" | "synonym":
+                return field.setting("Synonym")
+            case "тип" | "type":
+                return field.description
+            case "проверказаполнения" | "fillchecking":
+                return enum_value(
+                    "ПроверкаЗаполнения", PROPERTIES["FillChecking"].choices[field.setting("FillChecking")]
+                )
+            case "значениезаполнения" | "fillvalue":
+                return fill_value(field)
+            case "заполнятьизданныхзаполнения" | "fillfromfillingvalue":
+                return field.setting("FillFromFillingValue") == "true"
+        raise Unsupported(f"ОписаниеСтандартногоРеквизита.{name}")
+
+
+class StandardAttributes(Numbered[StandardAttribute], name="ОписанияСтандартныхРеквизитов"):
+    def __init__(self, owner: MetaObject) -> None:
+        order = STANDARD_ATTRIBUTE_ORDER.get(owner.kind.english, ())
+        fields = [field for field in Fields(owner) if field.source is None]
+        fields.sort(key=lambda field: order.index(field.english) if field.english in order else len(order))
+        super().__init__(map(StandardAttribute, fields))
+
+    def _named(self, key: str) -> StandardAttribute | None:
+        return next(
+            (item for item in self.items if key in (item.field.name.casefold(), item.field.english.casefold())), None
+        )
+
+    def has_property(self, key: str) -> bool:
+        return self._named(key) is not None
+
+    def property_names(self) -> list[str]:
+        return [item.field.script_name for item in self.items]
+
+    def get_property(self, key: str, name: str) -> Value:
+        if found := self._named(key):
+            return found
+        raise errors.no_property(name)
+
+
+class ObjectProperties(_ReadOnly, name="ПеречислимыеСвойстваОбъектовМетаданных"):
+    """``Метаданные.СвойстваОбъектов``, or one of its enumerations."""
+
+    def __init__(self, enumeration: str = "", choices: Mapping[str, str] | None = None) -> None:
+        self._enumeration = enumeration
+        self._values = {
+            name.casefold(): russian for pair in (choices or {}).items() for name in pair for russian in pair[1:]
+        }
+
+    def get_property(self, key: str, name: str) -> Value:
+        if not self._enumeration and key in CHOICES:
+            return ObjectProperties(*CHOICES[key])
+        if key in self._values:
+            return enum_value(self._enumeration, self._values[key])
+        raise Unsupported(".".join(filter(None, ("СвойстваОбъектов", self._enumeration, name))))
+
+
+class _Known(dict[str, MetadataObject]):
+    """A state of the session, by full name."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+
+
+def metadata_of(subject: MetaObject) -> MetadataObject:
+    known = current_session().state(_Known)
+    if subject.full_name not in known:
+        known[subject.full_name] = (Configuration if subject.kind is kinds.CONFIGURATION else MetadataObject)(subject)
+    return known[subject.full_name]
+
+
+@global_property("Метаданные")
+def configuration() -> MetadataObject:
+    scope = current_session().scope
+    if not scope.complete:
+        raise Unsupported("Метаданные (нет основной конфигурации)")
+    return metadata_of(scope.containers[0].root)

@@ -1,0 +1,212 @@
+"""The record sets of information, accumulation and accounting registers."""
+
+from collections.abc import Iterable
+from typing import ClassVar
+
+from agent_profile.onec.runtime.base import filling, records
+from agent_profile.onec.runtime.base.entries import ExtraDimensions, settled_entry, sides_of
+from agent_profile.onec.runtime.base.fields import Row
+from agent_profile.onec.runtime.base.filters import Filter
+from agent_profile.onec.runtime.base.lines import Line, Lines
+from agent_profile.onec.runtime.base.moments import PointInTime
+from agent_profile.onec.runtime.base.store import Table
+from agent_profile.onec.runtime.base.writable import Writable
+from agent_profile.onec.runtime.conversion import is_filled, to_boolean
+from agent_profile.onec.runtime.enumerations import EnumValue, enum_name, enum_value
+from agent_profile.onec.runtime.errors import BslError, Unsupported
+from agent_profile.onec.runtime.library.value_tables import ValueTable
+from agent_profile.onec.runtime.objects import getter, method, stored
+from agent_profile.onec.runtime.values import Reference, Value
+from agent_profile.onec.schema import kinds
+
+
+class Record(Line):
+    def __init__(self, owner: "RecordSet") -> None:
+        super().__init__(owner)
+        self.table = owner.table
+        if self.table.has_recorder:
+            self.cells[self.columns.named("Активность")] = True
+
+    def type_name(self) -> str:
+        return f"{self.members.name}.{self.table.name}"
+
+    @method("МоментВремени")
+    def point_in_time(self) -> PointInTime:
+        if not self.table.is_periodic or not self.table.has_recorder:
+            raise Unsupported(f"{self.members.name}.МоментВремени без периода или регистратора")
+        return PointInTime(self.get_item("Период"), self.get_item("Регистратор"))
+
+
+class InformationRecord(Record, name="РегистрСведенийЗапись"):
+    pass
+
+
+class AccumulationRecord(Record, name="РегистрНакопленияЗапись"):
+    pass
+
+
+class AccountingRecord(Record, name="РегистрБухгалтерииЗапись"):
+    def __init__(self, owner: "RecordSet") -> None:
+        super().__init__(owner)
+        self._extra = {side: ExtraDimensions(self, side) for side in sides_of(self.table)}
+
+    def _extra_of(self, side: str) -> ExtraDimensions:
+        if side not in self._extra:
+            raise BslError(f"Поле объекта не обнаружено (Субконто{side})")
+        return self._extra[side]
+
+    @getter("Субконто")
+    def get_extra(self) -> ExtraDimensions:
+        return self._extra_of("")
+
+    @getter("СубконтоДт")
+    def get_debit_extra(self) -> ExtraDimensions:
+        return self._extra_of("Дт")
+
+    @getter("СубконтоКт")
+    def get_credit_extra(self) -> ExtraDimensions:
+        return self._extra_of("Кт")
+
+    def to_row(self) -> Row:
+        return super().to_row() | {f"Субконто{side}": tuple(extra.pairs()) for side, extra in self._extra.items()}
+
+    def take(self, row: Row) -> None:
+        super().take(row)
+        self._extra = {side: ExtraDimensions(self, side, row[f"Субконто{side}"]) for side in self._extra}
+
+
+class RecordSet(Writable, Lines[Line]):
+    module_kind = kinds.RECORD_SET_MODULE
+    record_class: ClassVar[type[Record]]
+    is_marked: bool = stored("Записывать", False)
+    locks_for_update: bool = stored("БлокироватьДляИзменения", False)
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        Lines.__init__(self, table.fields, self.mark_modified)
+        self.filter = Filter([table.fields.by_name["Регистратор"]] if table.has_recorder else records.key_fields(table))
+        self._is_read = False
+        self.instance.run_statements()
+
+    def new_row(self) -> Line:
+        return self.record_class(self)
+
+    @getter("Отбор")
+    def get_filter(self) -> Filter:
+        return self.filter
+
+    @method("Выбран")
+    def is_read(self) -> bool:
+        return self._is_read
+
+    @method("Прочитать")
+    def read(self) -> None:
+        self.take(records.read_records(self.table, self.filter.conditions()))
+        self.is_modified, self._is_read = False, True
+
+    @method("УстановитьАктивность")
+    def set_activity(self, is_active: bool) -> None:
+        for record in self.items:
+            record.set_item("Активность", is_active)
+
+    @method("Записать")
+    def write(self, mode: Value = True) -> None:
+        replaces = _replaces(mode)
+        with self.table.store.journal.writing():
+            self._fill_recorder()
+            self.require_consent("записать", "BeforeWrite", Reference(replaces))
+            self._fill_recorder()
+            conditions, is_loading = self.filter.conditions(), self.exchange.is_loading
+            records.write_records(self.table, conditions, self.settled_rows(), replaces=replaces, is_loading=is_loading)
+            self.require_consent("записать", "OnWrite", Reference(replaces))
+        if not replaces:
+            self.items.clear()
+        self.is_modified = False
+
+    def _fill_recorder(self) -> None:
+        for record in self.items if self.table.has_recorder else ():
+            if not is_filled(record.get_item("Регистратор")):
+                record.set_item("Регистратор", self.filter.conditions().get("Регистратор"))
+
+    def settled_rows(self) -> list[Row]:
+        return [record.to_row() for record in self.items]
+
+    def add_of_type(self, enumeration: str, name: str) -> Line:
+        if "ВидДвижения" not in self.table.fields:
+            raise BslError("Метод недоступен для регистра, у записей которого нет вида движения")
+        record = self.add()
+        record.set_item("ВидДвижения", enum_value(enumeration, name))
+        return record
+
+    @method("ПроверитьЗаполнение")
+    def check_filling(self) -> bool:
+        names = filling.checked_names(self.table.fields.all, {})
+        is_refused = self.is_refused("FillCheckProcessing", Reference(names))
+        self.table.store.session.assume("an empty field of a record is reported as that of an object is")
+        rows = [record.to_row() for record in self.items]
+        faults = [filling.report_unfilled(self, names, row, self.table.fields.all, {}) for row in rows]
+        return not any(faults) and not is_refused
+
+
+def _replaces(mode: Value) -> bool:
+    if not isinstance(mode, EnumValue):
+        return True if mode is None else to_boolean(mode)
+    if enum_name(mode, "РежимЗамещения", 1) not in ("Замещение", "Добавление"):
+        raise Unsupported(f"РежимЗамещения.{mode.name}")
+    return mode.name == "Замещение"
+
+
+class InformationRecordSet(RecordSet, name="РегистрСведенийНаборЗаписей"):
+    record_class = InformationRecord
+
+
+class AccumulationRecordSet(RecordSet, name="РегистрНакопленияНаборЗаписей"):
+    record_class = AccumulationRecord
+
+    @method("ДобавитьПриход")
+    def add_receipt(self) -> Line:
+        return self.add_of_type("ВидДвиженияНакопления", "Приход")
+
+    @method("ДобавитьРасход")
+    def add_expense(self) -> Line:
+        return self.add_of_type("ВидДвиженияНакопления", "Расход")
+
+
+class AccountingRecordSet(RecordSet, name="РегистрБухгалтерииНаборЗаписей"):
+    record_class = AccountingRecord
+
+    @method("ДобавитьДебет")
+    def add_debit(self) -> Line:
+        return self.add_of_type("ВидДвиженияБухгалтерии", "Дебет")
+
+    @method("ДобавитьКредит")
+    def add_credit(self) -> Line:
+        return self.add_of_type("ВидДвиженияБухгалтерии", "Кредит")
+
+    def settled_rows(self) -> list[Row]:
+        rows = enumerate(super().settled_rows(), 1)
+        return [settled_entry(self.table, row, number, is_loading=self.exchange.is_loading) for number, row in rows]
+
+    def table_of(self, lines: Iterable[Line], names: str) -> ValueTable:
+        """The platform's table also has the extra dimensions, as numbered columns."""
+        if not names or "субконто" in names.casefold():
+            raise Unsupported("РегистрБухгалтерииНаборЗаписей.Выгрузить с субконто")
+        return super().table_of(lines, names)
+
+    def load(self, table: Value) -> None:
+        if isinstance(table, ValueTable) and any("субконто" in key for key in table.columns.by_key):
+            raise Unsupported("РегистрБухгалтерииНаборЗаписей.Загрузить с субконто")
+        super().load(table)
+
+
+_CLASSES: dict[kinds.Kind, type[RecordSet]] = {
+    kinds.INFORMATION_REGISTER: InformationRecordSet,
+    kinds.ACCUMULATION_REGISTER: AccumulationRecordSet,
+    kinds.ACCOUNTING_REGISTER: AccountingRecordSet,
+}
+
+
+def new_record_set(table: Table) -> RecordSet:
+    if table.kind not in _CLASSES:
+        raise Unsupported(f"{table.kind.russian}НаборЗаписей.{table.name}")
+    return _CLASSES[table.kind](table)
