@@ -116,6 +116,14 @@ def test_an_ordinary_form_calls_its_object_without_a_dot(holder):
     assert unused(EXPORT, "object", files) == []
 
 
+def test_the_parameters_of_a_cached_function_are_its_key():
+    descriptor = "src/cf/CommonModules/ТорговляСобытия.xml"
+    cached = (DEMO / descriptor).read_text(encoding="utf-8-sig").replace("DontUse", "DuringSession")
+    code, caller = "Функция Ф(Ключ) Экспорт Возврат 1; КонецФункции", {"manager": in_method("ТорговляСобытия.Ф(1);")}
+    assert unused(code, files=caller) == ["parameter Ключ"]
+    assert unused(code, files={**caller, descriptor: cached}) == []
+
+
 def test_many_names_are_searched_as_a_few_are():
     code = "".join(EXPORT.replace("Лишняя", f"Ёмкость{number}") for number in range(30))
     calls = in_method("".join(f"ТорговляСобытия.\u00a0ёМКОСТЬ{number}();" for number in range(1, 30)))

@@ -81,6 +81,9 @@ def _idle_parameters(
     routine = forms[0]
     if not routine.parameters or not any(form.body for form in forms):
         return []
+    subject = reading.context.subject
+    if routine.export and subject and subject.text("ReturnValuesReuse") in ("DuringRequest", "DuringSession"):
+        return []  # The arguments are the key of the cached result.
     named = reading.words.bare_between(routine.body_start, max(form.body_end for form in forms))
     idle = [parameter for parameter in routine.parameters if parameter.key not in named]
     if not idle or reading.executes_text(forms, named):
