@@ -39,13 +39,13 @@ def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list
     settled: dict[int, set[int]] = {}
     for site in scanned:
         settled.setdefault(site.file, set()).add(site.line)
-    is_constant = sought.owner.startswith("constant.")
+    is_global = sought.owner.startswith("commonmodule.")
     inquiries = [
         Inquiry(
             path,
             sought.names,
             settled=frozenset(settled.get(file, ())),
-            bare=file in neighbours.own and not is_constant,
+            bare=is_global or file in neighbours.own,
             has_endings="register." in sought.owner,
         )
         for file, path, _ in rows

@@ -120,7 +120,7 @@ def test_designer_and_edt_forms_of_one_project_give_the_same_answers(corpus, tmp
     )
     print(len(first), "answers")
     assert len(first) > 500
-    # In EDT's forms only the items' own data paths are read, and a list's fields count as part of its query.
+    # Of Designer's XML the model reads every property and data path, and of EDT's only what the scanner does.
     assert {answer[:2] for answer in second} <= {answer[:2] for answer in first}
-    in_forms = {answer[:2] for answer in first if answer[2] == "form"}
-    assert {answer for answer in first ^ second if answer[:2] not in in_forms} == set()
+    in_values = {answer[:2] for answer in first if answer[2] in ("form", "property")}
+    assert {answer for answer in first ^ second if answer[:2] not in in_values} == set()

@@ -224,6 +224,13 @@ def test_a_quick_answer_says_what_it_left_unread(demo, monkeypatch):
     assert brief(one for one in whole if one not in quick) == ["П:1 code"]
 
 
+def test_everywhere_finds_an_object_behind_a_variable_and_a_module_as_a_value(demo):
+    body = "Процедура П()\nВсе = Метаданные.Справочники; А = Все.Склады;\nМодуль = Ценообразование;\nКонецПроцедуры"
+    index = indexed(demo, {common("УчетТоваров"): body})
+    for name, use in (("Справочник.Склады", "П:2 code"), ("ОбщийМодуль.Ценообразование", "П:3 code")):
+        assert use in brief(index.references(name, everywhere=True))
+
+
 def test_an_answer_is_remembered_until_any_file_changes(demo, monkeypatch):
     maker = "Функция Что() Экспорт Возврат Справочники.{}.ПустаяСсылка(); КонецФункции".format
     user = "Процедура П() А = УчетТоваров.Что().Описание; КонецПроцедуры"
