@@ -101,6 +101,8 @@ def _after_name(text: str, anchor: int, sign: re.Match[str]) -> Span | None:
         return None
     if name in ("PWD", "OLDPWD") and re.match(r"/|\w:", value):  # The shell's current folder.
         return None
+    if before.endswith("xmlns:"):  # In a WSDL, wsp is a namespace.
+        return None
     if "арол" in name and _NAME_IN_CODE.fullmatch(value):
         return None
     is_random = len(value) >= 8 and bool(re.search(r"\d", value))

@@ -19,11 +19,12 @@ _DETAIL_LENGTH = 400
 _OVERFLOW = re.compile(
     r"(prompt|input|request|conversation)[ _](is )?too[ _](long|large)"
     r"|(exceed|maximum|greater than|longer than|overflows).{0,40}context[ _](length|window|size|limit)"
-    r"|context(?![ _]?(deadline|cancel)).{0,24}(exceed|overflow|too long)"
+    r"|context(?![ _]?(deadline|cancel|timeout)).{0,24}(exceed|overflow|too long)"
     r"|max(imum)? (allowed )?(prompt|input) length|exceeded model token limit"
     r"|input token count.{0,40}exceeds|number of input tokens must be|range of input length"
     r"|prompt exceeds max length|reduce the length of the messages|tokens?( count)?.{0,24}exceeds the limit of \d"
-    r"|too many tokens|token limit exceeded|decoded body exceeds|too large for model with|configured context size",
+    r"|too many tokens|token limit exceeded|decoded body exceeds|too large for model with|configured context size"
+    r"|input tokens exceed the configured limit|`max_new_tokens` must be <=",
     re.IGNORECASE,
 )
 # A limit on tokens per minute is worded much like one on the context.

@@ -199,3 +199,8 @@ def test_masking_twice_changes_nothing_and_lines_do_not_affect_each_other(lines)
 )
 def test_a_password_of_plain_letters_is_masked_by_what_stands_near_it(line):
     assert "zqx" not in secrets.mask(line.format("zqx"))
+
+
+def test_a_namespace_named_like_a_password_stays():
+    line = '<definitions xmlns:wsp="http://schemas.xmlsoap.org/ws/2004/09/policy">'
+    assert secrets.mask(line) == line

@@ -137,3 +137,15 @@ async def test_a_field_that_the_server_names_as_unsupported_is_changed_once(home
         assert [text_of(await reply_of(model)) for _ in range(2)] == ["ок", "ок"]
         assert (await failure_of(model)).key == "models.rejected"
     assert len(server.requests) == 5
+
+
+@pytest.mark.parametrize(
+    ("message", "is_overflow"),
+    [
+        ("Input tokens exceed the configured limit of 272000 tokens.", True),
+        ("Input validation error: `inputs` tokens + `max_new_tokens` must be <= 32768", True),
+        ("upstream context timeout exceeded", False),
+    ],
+)
+def test_an_overflow_is_told_from_a_timeout_by_its_words(message, is_overflow):
+    assert Failure("status", {"error": {"message": message}}).overflow == is_overflow
