@@ -3,7 +3,7 @@ import unicodedata
 import pytest
 
 from tests.support.checks import PLACES
-from tests.support.sessions import cli_json
+from tests.support.sessions import cli_json, open_session
 
 MODULE = PLACES["manager"].replace("Контрагенты", "Товары")
 CODE = "// Пояснение.\nПроцедура Забытый() Экспорт\nКонецПроцедуры\n"
@@ -35,3 +35,11 @@ def test_a_call_with_decomposed_letters_counts(demo, unused):
 @pytest.mark.parametrize("path", ["Нет.bsl", "src/cf/Configuration.xml"])
 def test_a_path_without_code_is_an_error(unused, path):
     assert unused(path)[0] == 2
+
+
+async def test_as_a_slash_command_and_as_a_tool(demo):
+    (demo / MODULE).write_bytes(CODE.encode())
+    async with open_session(demo, trusted=True) as session:
+        await session.submit(f"/unused {MODULE}")
+        assert f"{MODULE}:2: method Забытый is never called" in await session.call("unused", paths=[MODULE])
+    assert f"{MODULE}:2: метод Забытый нигде не вызывается" in session.shown
