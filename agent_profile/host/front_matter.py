@@ -1,6 +1,7 @@
 """Markdown files that open with a block of YAML: skills, prompts, rules and agents."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from agent_profile.host.text import read_exact
 
 _HEADER = re.compile(r"\s*---[ \t]*\n(.*?)^---[ \t]*$\n?", re.DOTALL | re.MULTILINE)
 _OPENING = re.compile(r"\s*---[ \t]*\n[\w-]+:")
+_KEY = re.compile(r"^([A-Za-z][\w-]*):", re.MULTILINE)
 # A heading or a comment above the header. The keys tell a header from prose between two rules.
 _TITLE = re.compile(
     r"(?:[ \t]*+(?:#.*+|<!--.*+)?\n){1,10}?"
@@ -81,4 +83,7 @@ def read_document(path: Path) -> Document:
         raise UserError(phrase("host.broken_header", path=path, reason=error)) from error
     if not isinstance(fields, dict):
         raise UserError(phrase("host.broken_header", path=path, reason=header[1].strip()[:60]))
+    keys = [field_key(key) for key in _KEY.findall(header[1])]
+    if repeated := next((key for key, count in Counter(keys).items() if count > 1), None):  # YAML would keep the last.
+        raise UserError(phrase("host.repeated_field", path=path, key=repeated))
     return Document(path, fields, (above + text[header.end() :]).strip())

@@ -29,3 +29,9 @@ def test_deep_nesting_is_an_error_and_not_a_crash(tmp_path):
     (tmp_path / "a.md").write_bytes(b"---\ntools:\n" + b"- " * 100_000 + b"\n---\n")
     with pytest.raises(UserError, match="YAML"):
         read_document(tmp_path / "a.md")
+
+
+def test_a_field_given_twice_is_refused(tmp_path):
+    (tmp_path / "a.md").write_text("---\ntools: read\nname: a\nTools: '*'\n---\n", encoding="utf-8")
+    with pytest.raises(UserError, match="поле tools указано дважды"):
+        read_document(tmp_path / "a.md")
