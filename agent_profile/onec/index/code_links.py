@@ -26,7 +26,13 @@ _DOTTED_STRING = re.compile(r'"([а-яa-z\w]++(?:\.\w++)++)"')
 _ARGUMENT_MARK = re.compile(r"[(),;]")
 _NAME_STRING = re.compile(r'\s*+"([\w.]++)"\s*+(?=[,)]|\Z)')
 _WORD = re.compile(r"\w++")
-_DECLARING = tuple(map(re.compile, (r"каждого\s++\w++", r"each\s++\w++", r"перем\s[^;]*+", r"var\s[^;]*+")))
+_LOOP_VARIABLE, _DECLARED_VARIABLES = re.compile(r"\s++\w++"), re.compile(r"\s[^;]*+")
+_DECLARING = {
+    "каждого": _LOOP_VARIABLE,
+    "each": _LOOP_VARIABLE,
+    "перем": _DECLARED_VARIABLES,
+    "var": _DECLARED_VARIABLES,
+}
 _SET_ACTION = re.compile(r'\.(?:действие|action)\s*+=\s*+"(\w++)"')
 _ATTACHABLE = re.compile(rf'"((?:{"|".join(vocabulary.ATTACHABLE)})\w++)"')
 _ADD_HANDLER = re.compile(r"(?:добавитьобработчик|addhandler)\s[^,;]++,\s*+(?:([\w.]+)\.)?(\w++)")
@@ -78,8 +84,15 @@ class Linker:
         """Every word that may be a variable or a parameter somewhere in the module. One too many does no harm."""
         assigned = " ".join(set(_BEFORE_EQUALS.findall(self.reversed)))[::-1]
         parameters = " ".join([method.parameter_text for method in self.methods]).lower()
-        declared = [found for pattern in _DECLARING for found in pattern.findall(self.code)]
-        return {*assigned.split(), *_WORD.findall(" ".join([parameters, *declared]))}
+        declared = [parameters]
+        for keyword, names in _DECLARING.items():
+            end = 0
+            while (start := self.code.find(keyword, end)) >= 0:  # Several times quicker than a pattern's search.
+                end = start + len(keyword)
+                if found := names.match(self.code, end):
+                    declared.append(found[0])
+                    end = found.end()
+        return {*assigned.split(), *_WORD.findall(" ".join(declared))}
 
     def _line_at(self, offset: int) -> int:
         if offset >= self.counted:
