@@ -59,3 +59,13 @@ def test_a_parameter_named_like_a_form_attribute_does_not_hold_it(demo, refusal)
     assert "Module.bsl:3" in refusal("form", "remove", FORM_NAME, "Реквизит.Заметка")
     write(demo, {FORM: "&НаКлиенте\nПроцедура П(Заметка)\nЗаметка = 1;\nКонецПроцедуры"})
     assert refusal("form", "remove", FORM_NAME, "Реквизит.Заметка") is None
+
+
+def test_an_attribute_that_a_choice_parameter_filters_by_stays(demo, refusal):
+    add_note(refusal)
+    form = FORM.replace("/Module.bsl", ".xml")
+    link = "<xr:Link><xr:Name>Отбор.Заметка</xr:Name><xr:DataPath>Объект.Комментарий</xr:DataPath></xr:Link>"
+    shown = "<DataPath>Объект.Контрагент</DataPath>"
+    replace(demo / form, shown, f"{shown}<ChoiceParameterLinks>{link}</ChoiceParameterLinks>")
+    assert "Контрагенты".encode() not in (demo / form).read_bytes()
+    assert form in refusal("metadata", "remove", "Справочник.Контрагенты.Заметка")
