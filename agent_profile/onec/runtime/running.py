@@ -47,6 +47,8 @@ def run_module(session: Session, source: ModuleSource) -> Outcome:
         parsed = module.layers[0].parsed
         if parsed.declarations or any(routine.name for routine in parsed.routines):
             module.vet()
+        if not any(not routine.name and routine.body for routine in parsed.routines):
+            session.assume("the module has no statements after its methods, so it was only compiled")
         ModuleInstance(module).run_statements()
 
     return attempt(session, run)

@@ -1,12 +1,13 @@
 """``run``: server-side BSL on the offline engine."""
 
+from pathlib import Path
 from typing import Annotated
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.effects import Effects
 from agent_profile.core.errors import UserError
 from agent_profile.core.messages import Json
-from agent_profile.host.text import read_text, unix_lines
+from agent_profile.host.text import decoded, read_bytes, unix_lines
 from agent_profile.project.running.supervising import (
     DEFAULT_SECONDS,
     MAX_SECONDS,
@@ -45,7 +46,7 @@ def run(
     path = context.path(file) if file else None
     verdict = run_offline(
         context.project,
-        read_text(path) if path else unix_lines(code.removeprefix("\ufeff")),
+        _module_text(path) if path else unix_lines(code.removeprefix("\ufeff")),
         path,
         seconds=timeout,
         language=context.language,
@@ -53,6 +54,17 @@ def run(
     )
     lines = [*verdict.messages, *_report(context, verdict, timeout)]
     return Result("\n".join(lines), _data(context, verdict), ok=verdict.status == "done", keep="end")
+
+
+def _module_text(path: Path) -> str:
+    content = decoded(read_bytes(path))
+    if content is None:
+        raise UserError(phrase("host.not_text", path=path.name))
+    if content.is_garbled:
+        raise UserError(
+            phrase("host.damaged_text", path=path.name, line=content.damaged_line, encoding=content.encoding)
+        )
+    return unix_lines(content.text)
 
 
 def _report(context: Context, verdict: Verdict, seconds: int) -> list[str]:

@@ -125,5 +125,11 @@ def test_a_fault_that_the_compiler_cannot_see_is_raised_when_reached(code, text)
     assert stopped(code) == f"raised: {text}"
 
 
+def test_nesting_that_python_cannot_compile_is_unsupported_at_its_line():
+    outcome, _ = run("Пока Ложь Цикл\n" * 25 + "КонецЦикла;\n" * 25)
+    assert outcome.status == "unsupported"
+    assert 20 < outcome.stack[0].line <= 25
+
+
 def test_endless_recursion_is_a_limit():
     assert stopped("Процедура П() Попытка П() Исключение КонецПопытки КонецПроцедуры П()") == "limit: depth"

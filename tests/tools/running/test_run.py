@@ -77,6 +77,15 @@ def test_wrong_use(run, words):
     assert run(*words) == (2, None)
 
 
+def test_a_file_that_is_not_text_is_refused(tmp_path, run):
+    (tmp_path / "а.bsl").write_bytes(bytes(range(256)))
+    assert run("а.bsl") == (2, None)
+
+
+def test_a_module_with_no_statements_says_that_nothing_ran(run):
+    assert "only compiled" in run("--code", "Процедура П() КонецПроцедуры")[1]["assumed"][0]
+
+
 @pytest.mark.parametrize("code", ["А = 1", "А = 1 / 0", "А = ", "Ф = Новый Файл(1)"])
 def test_every_verdict_says_offline(tmp_path, code):
     assert "offline" in run_cli(tmp_path, "run", "--code", code).stdout.splitlines()[-1]

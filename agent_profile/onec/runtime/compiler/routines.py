@@ -67,8 +67,9 @@ def _function(scope: Scope, parameters: Sequence[str], body: list[ast.stmt], lin
     definition.body = [*fresh, *body]
     try:
         code = compile(ast.fix_missing_locations(module), scope.outer.source.name, "exec")
-    except SyntaxError:
-        raise Unsupported("Больше 20 вложенных циклов и попыток") from None
+    except SyntaxError as error:
+        place = scope.outer.source.place(error.lineno or line)
+        raise Unsupported("Больше 20 вложенных циклов и попыток", place) from None
     namespace: dict[str, Any] = {"__builtins__": _BUILTINS, **scope.globals}
     exec(code, namespace)
     return cast(Function, namespace["method"])
