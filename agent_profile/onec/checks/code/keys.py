@@ -24,6 +24,8 @@ def named(check: MethodReport, at: int, name: str) -> None:
 
 
 def missing(check: MethodReport, owner: Value, shape: Shape, step: tree.Member) -> None:
+    code = "doubtful-name" if shape.read_flags else "unknown-member"
+
     def require() -> None:
         if shape.open or step.key in shape.keys:
             return
@@ -34,7 +36,7 @@ def missing(check: MethodReport, owner: Value, shape: Shape, step: tree.Member) 
             )
         else:
             message = phrase("code.no_property", name=step.name, owner=owner.family, hint=hint)
-            check.report(step.start, "unknown-member", message)
+            check.report(step.start, code, message)
 
     if not check.frame.guards:
         check.when_settled(shape, require)

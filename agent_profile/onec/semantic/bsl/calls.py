@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from agent_profile.onec.api.model import UNKNOWN, Method
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.semantic.bsl import crossing, library, members, mentions
-from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.frame import Frame, PropertyPath
 from agent_profile.onec.semantic.bsl.interface import Declared
 from agent_profile.onec.semantic.bsl.narrowing import TypeOf
 from agent_profile.onec.semantic.bsl.observer import Site
@@ -113,6 +113,9 @@ def hand_over(frame: Frame, site: Site, callee: Declared | None = None) -> None:
         elif value.types and not value.is_declared and all(option.is_placeholder for option in value.types):
             is_primitive = any(option.name in PRIMITIVES for option in value.types)
             frame.variables[argument.key] = None if is_primitive else declared(value)
+        elif argument.key in frame.tested:
+            # Code tests the type of a variable to have it converted: ``Если ТипЗнч(А) = … Тогда Привести(А)``.
+            frame.variables[argument.key] = declared(value)
 
 
 def call_platform(frame: Frame, owner: Type | None, method: Method, site: Site) -> Value | None:
@@ -150,8 +153,14 @@ def forget_receivers(frame: Frame, site: Site) -> None:
 def _type_of(frame: Frame, site: Site, result: Value | None) -> Value | None:
     """Code that asks for the type of a variable knows more about it than this reading does."""
     argument = site.arguments[0] if site.arguments else None
+    path = PropertyPath.of(argument.head, argument.steps) if frame.recorder and type(argument) is tree.Chain else None
+    if path and result:
+        frame.tested_paths.add(path)
+        frame.variables.setdefault(path, None)
+        return Value(result.types, TypeOf(path))
     if type(argument) is not tree.Name or argument.key not in frame.locals or result is None:
         return result
+    frame.tested.add(argument.key)
     release(site.values[0])
     frame.variables[argument.key] = declared(site.values[0])
     return Value(result.types, TypeOf(argument.key))

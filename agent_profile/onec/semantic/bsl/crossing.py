@@ -12,6 +12,7 @@ from agent_profile.onec.semantic.bsl import documented, event_handlers
 from agent_profile.onec.semantic.bsl.context import ModuleContext
 from agent_profile.onec.semantic.bsl.frame import Frame
 from agent_profile.onec.semantic.bsl.interface import Declared
+from agent_profile.onec.semantic.bsl.stubs import is_stub
 from agent_profile.onec.semantic.bsl.values import Value, declared, deferred, kept, merge_all, resolved, taken
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.lexer import KEYS
@@ -138,7 +139,7 @@ def _result(module: ModuleContext, method: Declared, depth: int, is_thorough: bo
     is_readable = not any(routine.is_broken for routine in routines)
     frames = [_read(module, routine, depth, is_thorough) for routine in routines] if is_readable else []
     returned = kept(merge_all(resolved(value) for frame in frames for value in frame.results))
-    if _may_be_overruled(module):
+    if _may_be_overruled(module) or any(map(is_stub, routines)):
         returned = declared(returned)
     entry = documented.comment_of(module, method.start, ()).result if is_thorough else None
     written = documented.Reader(module, depth, result_of).value(entry.types) if entry else None

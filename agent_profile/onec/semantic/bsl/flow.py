@@ -2,7 +2,7 @@
 
 from agent_profile.onec.semantic.bsl import crossing, tables
 from agent_profile.onec.semantic.bsl.evaluation import Evaluator
-from agent_profile.onec.semantic.bsl.frame import Frame, Variables
+from agent_profile.onec.semantic.bsl.frame import Frame, PropertyPath, Variables
 from agent_profile.onec.semantic.bsl.interface import Interface
 from agent_profile.onec.semantic.bsl.names import write_name
 from agent_profile.onec.semantic.bsl.recording_evaluator import RecordingEvaluator
@@ -43,6 +43,8 @@ class _Reader:
                 goes_on &= self._if(statement)
             elif type(statement) is tree.Return:
                 value = evaluator.value(statement.value) if statement.value else UNDEFINED
+                if frame.depth and type(statement.value) is tree.Name and statement.value.key in frame.parameter_keys:
+                    release(value)  # The caller may have it under two names.
                 frame.results.append(value)
                 frame.observer.returned(statement, value)
                 goes_on = False
@@ -78,6 +80,7 @@ class _Reader:
         write_name(self.frame, name, value)
         if self.frame.recorder:
             self.frame.recorder.values[name] = value
+            self.frame.forget_paths(PropertyPath((name.key,)))
 
     def _declare(self, declaration: tree.Declaration) -> None:
         frame = self.frame

@@ -1,8 +1,9 @@
 """The state of one method while it is read from top to bottom."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
 from agent_profile.onec.schema.contexts import Context
 from agent_profile.onec.semantic.bsl.context import ModuleContext
@@ -13,6 +14,19 @@ from agent_profile.onec.semantic.bsl.values import UNDEFINED, Value, merge, rele
 from agent_profile.onec.semantic.symbols import VariableSymbol
 from agent_profile.onec.syntax.bsl import tree
 from agent_profile.onec.syntax.bsl.walking import assigned_keys
+
+
+class PropertyPath(NamedTuple):
+    """The folded names of ``Параметры.Основание``: the key under which a test of its type is remembered."""
+
+    names: tuple[str, ...]
+
+    @staticmethod
+    def of(head: tree.Expression, steps: Sequence[tree.Member | tree.Index]) -> "PropertyPath | None":
+        """None if there is a call or an index on the way."""
+        keys = [step.key for step in steps if isinstance(step, tree.Member) and step.arguments is None]
+        return PropertyPath((head.key, *keys)) if isinstance(head, tree.Name) and len(keys) == len(steps) else None
+
 
 Variables = dict[object, Value | None]
 """By folded name. Other keys hold what else depends on the path taken, such as the text of a query."""
@@ -61,6 +75,9 @@ class Frame:
         """How many ``Исключение`` sections are open."""
         self.guards = int(module.serves_absent_library)
         """How many tests for the presence of a subsystem or an object stand over the current code."""
+        self.tested: set[str] = set()
+        """The variables whose type ``ТипЗнч`` was asked for."""
+        self.tested_paths: set[PropertyPath] = set()
         self.being_assigned = ""
         self.is_overwhelmed = False
         self.results: list[Value | None] = []
@@ -92,6 +109,14 @@ class Frame:
         for key in keys:
             release(self.variables.get(key))
             self.variables[key] = None
+            if self.tested_paths and isinstance(key, str):
+                self.forget_paths(PropertyPath((key,)))
+
+    def forget_paths(self, assigned: PropertyPath) -> None:
+        """A test of a property's type says nothing once the property, or what leads to it, has another value."""
+        for path in self.tested_paths:
+            if path.names[: len(assigned.names)] == assigned.names:
+                self.variables.pop(path, None)
 
     def forget_all(self) -> None:
         self.forget(list(self.variables))
@@ -111,5 +136,6 @@ class Frame:
                 continue
             unset = None if self.is_overwhelmed else UNDEFINED
             for key in dict(joined.items() ^ branch.items()):
-                joined[key] = merge(joined.get(key, unset), branch.get(key, unset))
+                absent = None if type(key) is PropertyPath else unset
+                joined[key] = merge(joined.get(key, absent), branch.get(key, absent))
             self.limit()

@@ -1,8 +1,8 @@
-"""What a test of ``ТипЗнч`` says about a variable, when it holds and when it fails."""
+"""What a test of ``ТипЗнч`` says about a variable or a property, when it holds and when it fails."""
 
 from typing import NamedTuple
 
-from agent_profile.onec.semantic.bsl.frame import Frame, Variables
+from agent_profile.onec.semantic.bsl.frame import Frame, PropertyPath, Variables
 from agent_profile.onec.semantic.bsl.observer import Site
 from agent_profile.onec.semantic.bsl.values import (
     MAX_PENDING_DEPTH,
@@ -21,7 +21,7 @@ _MAX_NARROWED = 16
 class TypeOf(NamedTuple):
     """The constant of ``ТипЗнч(variable)``."""
 
-    key: str
+    key: str | PropertyPath
 
 
 class NamedType(NamedTuple):
@@ -70,6 +70,9 @@ def of_equality(frame: Frame, comparison: tree.Binary, left: Value, right: Value
         return NOTHING
     key, instance = asked.key, named.instance
     is_direct = isinstance(tree.unbracketed(question), tree.Call)
+    if isinstance(key, PropertyPath):
+        # Any call may change a property, so its type is never certain.
+        return Outcomes({key: declared(instance)}, {}) if key in frame.variables else NOTHING
     # A type that was put into a variable earlier says nothing of a value assigned since.
     if not is_direct and frame.assignments[key] > (0 if key in frame.parameter_keys else 1):
         return NOTHING

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from agent_profile.onec.semantic.bsl.evaluation import Evaluator
-from agent_profile.onec.semantic.bsl.frame import Frame
+from agent_profile.onec.semantic.bsl.frame import Frame, PropertyPath
 from agent_profile.onec.semantic.bsl.observer import Site
 from agent_profile.onec.semantic.bsl.recording import Recorder
 from agent_profile.onec.semantic.bsl.steps import property_symbols
@@ -33,6 +33,28 @@ class RecordingEvaluator(Evaluator):
     def _record_local(self, name: tree.Name) -> None:
         if name.key in self.frame.locals:
             self.recorder.name(name.start, name.name, self.frame.local_symbol(name.key))
+
+    def chain(
+        self, head: tree.Expression, steps: Sequence[tree.Member | tree.Index], is_used: bool, member: str = ""
+    ) -> Value | None:
+        """A property whose type was tested goes on with that type."""
+        tested = self.frame.tested_paths
+        longest = max((len(path.names) for path in tested), default=1) - 1
+        for count in range(min(longest, len(steps)), 0, -1):
+            if value := self.frame.variables.get(PropertyPath.of(head, steps[:count])):
+                known = resolved(super().chain(head, steps[:count], is_used=True))
+                if known and known.types == value.types:
+                    value = known  # It may know the keys or the elements too.
+                self.recorder.values[steps[count - 1]] = value
+                for step in steps[count:]:
+                    value = self.step(value, step, is_used or step is not steps[-1])
+                return value
+        return super().chain(head, steps, is_used, member)
+
+    def store(self, target: tree.Chain, value: Value | None) -> None:
+        super().store(target, value)
+        if self.frame.tested_paths and (path := PropertyPath.of(target.head, target.steps)):
+            self.frame.forget_paths(path)
 
     def apply(self, owner: Value, step: tree.Member | tree.Index, operand: Site | Value | None) -> Value | None:
         self.recorder.certainty = Certainty.DECLARED if owner.is_declared else Certainty.CERTAIN

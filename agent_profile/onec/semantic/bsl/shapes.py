@@ -66,9 +66,16 @@ class Shape(Facts):
     keys: dict[str, Key] = field(default_factory=dict)
     from_query: bool = False
     has_lost_names: bool = False
+    constant_flags: frozenset[str] = frozenset()
+    """The keys to which the function that made it always gives one boolean value."""
+    read_flags: frozenset[str] = frozenset()
+    """Those of them that were read since. The code that follows may be for the other value, and so never run."""
 
     def put(self, key: str, value: Value | None) -> None:
         old = self.keys[key]
+        if key in self.constant_flags:
+            self.constant_flags -= {key}
+            self.read_flags -= {key}
         if old.value or old.types or value:
             self.keys[key] = Key(old.name, old.origin, old.module, merge(old.value, value) if old.value else value)
 
@@ -89,7 +96,10 @@ class Shape(Facts):
             key: known._replace(value=kept(known.value, depth - 1)) if known.value else known
             for key, known in self.keys.items()
         }
-        return replace(self, is_kept=True, keys=keys)
+        flags = self.constant_flags.union(
+            key for key, known in self.keys.items() if known.value and type(known.value.constant) is bool
+        )
+        return replace(self, is_kept=True, keys=keys, constant_flags=flags, read_flags=frozenset())
 
     def taken(self, loops: int) -> "Shape":
         return replace(self, loops=loops, is_kept=False, keys=dict(self.keys))
@@ -184,6 +194,8 @@ def read(frame: Frame, owner: Value, shape: Shape, step: tree.Member, value: Val
         return Value(value.types, facts=shape, shared=False)
     elif family in KEYED:
         if step.key in shape.keys:
+            if step.key in shape.constant_flags:
+                shape.read_flags |= {step.key}
             return value_of(frame, shape, step.key)
         if family == "СтрокаДереваЗначений" and step.key in ("родитель", "parent"):
             return declared(owner)

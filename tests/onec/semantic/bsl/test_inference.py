@@ -66,7 +66,8 @@ def test_nothing_declared_raises_a_finding(types):
 @pytest.mark.parametrize(
     ("function", "expected"),
     [
-        ("Возврат Справочники.Товары.ПустаяСсылка();", GOODS),
+        ("Возврат Справочники.Товары.НайтиПоКоду(П);", GOODS),
+        ("Возврат Справочники.Товары.ПустаяСсылка();", f"~{GOODS}"),
         ("Если П Тогда Возврат Неопределено; КонецЕсли; Возврат Новый Массив;", "Массив"),
         ("Если П Тогда Возврат 1; КонецЕсли; Возврат Новый Массив;", "Число, Массив"),
         ("Если П Тогда Возврат П; КонецЕсли; Возврат Новый Массив;", None),
@@ -82,7 +83,7 @@ def test_a_result_has_the_type_of_what_the_function_returns(function, expected):
 
 def test_calls_are_followed_to_a_limit_whichever_is_asked_first():
     chain = "".join(f"Функция Ф{number}() Возврат Ф{number + 1}(); КонецФункции\n" for number in range(MAX_CALL_DEPTH))
-    chain += f"Функция Ф{MAX_CALL_DEPTH}() Возврат Новый Массив; КонецФункции"
+    chain += f"Функция Ф{MAX_CALL_DEPTH}() Возврат Новый Массив(1); КонецФункции"
     assert type_at(chain + in_method("Ф0().Очистить(); А = ¦Ф1();")) == "Массив"
     assert type_at(chain + in_method("Ф1().Очистить(); А = ¦Ф0();")) is None
 
@@ -96,14 +97,53 @@ def test_a_missing_key_of_a_result_is_an_error_until_something_may_add_it():
     assert codes(in_method(f'{made} Н.Вставить("Нет"); {made} А = Н.Нет;'), files=files) == ["unknown-member"]
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        'Возврат "";',
+        "Возврат Ложь;",
+        "Возврат -1;",
+        "Возврат Новый Структура;",
+        "Перем И1; И1 = Новый Структура(); Возврат И1;",
+        "Возврат Справочники.Товары.ПустаяСсылка();",
+        'ВызватьИсключение "Не поддерживается"; Возврат 1;',
+    ],
+)
+def test_the_placeholder_that_a_stub_returns_raises_no_error(body):
+    use = in_method("А = Ф().ИНН; Для Каждого Б Из Ф() Цикл КонецЦикла;")
+    assert "unknown-member" not in codes(f"Функция Ф() {body} КонецФункции{use}")
+    assert "not-a-collection" not in codes(f"Функция Ф() {body} КонецФункции{use}")
+
+
+@pytest.mark.parametrize(
+    ("flag", "body", "expected"),
+    [
+        ("Ложь", "Если Р.Готово Тогда А = Р.Путь; КонецЕсли;", "doubtful-name"),
+        ("Истина", "Если Р.Готово = Истина Тогда Возврат; КонецЕсли; А = Р.Путь;", "doubtful-name"),
+        ("Ложь", "А = Р.Путь; Б = Р.Готово;", "unknown-member"),
+        ("Ложь", "Р.Готово = Параметр; Если Р.Готово Тогда А = Р.Путь; КонецЕсли;", "unknown-member"),
+        ("П > 1", "Если Р.Готово Тогда А = Р.Путь; КонецЕсли;", "unknown-member"),
+    ],
+)
+def test_a_missing_key_behind_a_constant_flag_is_only_a_warning(flag, body, expected):
+    functions = f'Функция Г(П) Возврат Новый Структура("Готово", {flag}); КонецФункции\n'
+    functions += "Функция Ф() Возврат Г(1); КонецФункции"
+    assert codes(functions + in_method(f"Р = Ф(); {body}")) == [expected]
+
+
+def test_a_result_that_is_also_an_argument_may_get_keys_through_it():
+    function = 'Функция Ф(П) П = Новый Структура("А"); Возврат П; КонецФункции'
+    assert codes(function + in_method('Р = Ф(Параметр); Параметр.Вставить("Б"); А = Р.Б;')) == []
+
+
 def test_a_result_follows_an_edit_of_the_function():
     code = in_method("А = ТорговляКлиентСервер.¦Новые();")
     assert type_at(code, files={"both": NEW_OPTIONS}) == "Структура"
-    assert type_at(code, files={"both": "Функция Новые() Экспорт Возврат 1; КонецФункции"}) == "Число"
+    assert type_at(code, files={"both": "Функция Новые() Экспорт Возврат 1 + 1; КонецФункции"}) == "Число"
 
 
 def test_the_result_of_a_function_that_an_extension_may_intercept_is_not_certain():
-    files = {"src/cf/CommonModules/Ценообразование/Ext/Module.bsl": "Функция Ф() Экспорт Возврат 1; КонецФункции"}
+    files = {"src/cf/CommonModules/Ценообразование/Ext/Module.bsl": "Функция Ф() Экспорт Возврат 1+1; КонецФункции"}
     assert type_at(in_method("А = Ценообразование.¦Ф();"), files=files) == "~Число"
 
 
@@ -157,6 +197,35 @@ def test_a_fluent_chain_is_followed_by_comments_where_code_does_not_tell():
 )
 def test_a_test_of_the_type_narrows_it(body, expected):
     assert type_at(in_method(body)) == expected
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("Если {is_goods} Тогда А = Параметр.¦Основание; КонецЕсли;", f"~{GOODS}"),
+        ("Если {is_goods} Тогда А = параметр.основание.¦Артикул; КонецЕсли;", "~Строка"),
+        ("Если Не {is_goods} Тогда Возврат; КонецЕсли; А = Параметр.¦Основание;", f"~{GOODS}"),
+        ("А = {is_goods} И Параметр.Основание.¦Артикул;", "~Строка"),
+        ('Т = ТипЗнч(Параметр.А); Если Т = Тип("Массив") Тогда А = Параметр.¦А; КонецЕсли;', "~Массив"),
+        ('Т = ТипЗнч(Параметр.А); Параметр = Т; Если Т = Тип("Массив") Тогда А = Параметр.¦А; КонецЕсли;', None),
+        ("Если {is_goods} Тогда А = Параметр.¦Другое; КонецЕсли;", None),
+        ("Если {is_goods} Тогда Иначе А = Параметр.¦Основание; КонецЕсли;", None),
+        ("Если {is_goods} Тогда КонецЕсли; А = Параметр.¦Основание;", None),
+        ("Если 1 Тогда Если Не {is_goods} Тогда Возврат; КонецЕсли; КонецЕсли; А = Параметр.¦Основание;", None),
+        ("Если {is_goods} Тогда Параметр.Основание = 1; А = Параметр.¦Основание; КонецЕсли;", None),
+        ("Если {is_goods} Тогда Параметр = Параметр.Иной; А = Параметр.¦Основание; КонецЕсли;", None),
+        ("Если {is_goods} Тогда Пока 1 Цикл А = Параметр.¦Основание; Параметр = А; КонецЦикла; КонецЕсли;", None),
+    ],
+)
+def test_a_test_of_the_type_narrows_a_property(body, expected):
+    is_goods = IS_GOODS.replace("Параметр", "Параметр.Основание")
+    assert type_at(in_method(body.format(is_goods=is_goods))) == expected
+
+
+def test_a_tested_variable_may_be_converted_by_a_call():
+    test = 'Если ТипЗнч(Параметр) = Тип("Массив") Тогда'
+    assert codes(in_method(f"{test} Параметр[0].Привести(Параметр); А = Параметр.Код; КонецЕсли;")) == []
+    assert codes(in_method(f"{test} А = Параметр.Код; КонецЕсли;")) == ["unknown-member"]
 
 
 def test_a_narrowed_value_is_checked_and_a_failed_test_takes_a_declared_type_away():
