@@ -6,6 +6,7 @@ So each of its words is tried as the start of a command, and as a command line o
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 from typing import Literal
 
 from agent_profile.core.effects import Disk
@@ -31,10 +32,13 @@ _RECURSIVE = re.compile(r"-[dfiv]*r[dfiv]*|--?rec\w*(:.*)?|(/q)?/s(/q)?", re.IGN
 _RUN_NO_ARGUMENTS = {*_DELETERS, "git", "cd", "ls", "dir", "cat", "type", "head", "tail", "wc", "grep", "rg", "findstr"}
 _RUN_NO_ARGUMENTS |= {"cp", "mv", "mkdir", "touch", "chmod", "stat", "which", "where", "pgrep", "tasklist", "diff"}
 _RUN_NO_ARGUMENTS |= {"get-childitem", "get-content", "get-command", "get-process", "select-string", "test-path"}
+_RUN_NO_ARGUMENTS |= {"du", "file", "test", "[", "tree", "readlink", "realpath", "get-item"}
 _ADDS_ARGUMENTS = re.compile(r"\bxargs\b|-exec|checkout[^;&|\n]*[(`{$%]")
 _PRINTERS = ("echo", "printf", "write-output", "write-host")
 _TAKE_INPUT = ("sh", "bash", "zsh", "xargs", "cmd", "pwsh", "powershell", "iex", "invoke-expression")
 _SCRIPT_DIALECTS: dict[str, Dialect] = {"sh": "bash", "ps1": "powershell", "cmd": "cmd", "bat": "cmd"}
+_INTERPRETERS = re.compile(r"python[\d.]*|py|oscript|node|perl|cscript")
+_FIND_FILTER = re.compile(r"-(i?name|i?path|i?regex|empty)")
 _GIT_VALUE_OPTIONS = ("-C", "-c", "--git-dir", "--work-tree", "--namespace", "--config-env")
 _GIT_DELIVERS = {"pull", "fetch", "merge", "rebase", "cherry-pick", "revert", "checkout", "switch", "restore", "reset"}
 _GIT_DELIVERS |= {"stash", "clean", "submodule", "add", "commit", "push", "branch", "tag"}
@@ -59,10 +63,13 @@ def dangers_of(command: str, dialect: Dialect, disk: Disk, depth: int = 0) -> se
     for part in filter(lambda part: part.words, parts):
         folders = after_change_of_folder(folders, part)
         found.update(_of_call(part.words, folders, disk, certain=certain))
+        if program_name(part.words[0]) == "runner":  # vanessa-runner's other name, and too common a word elsewhere.
+            found.add("platform")
         if _may_run_arguments(part, runs_input):
             found.update(_of_arguments(part, folders, disk, certain=certain))
-            inner = _inner_lines(part, dialect, disk) if depth < _DEEPEST else ()
+            inner = _inner_lines(part, dialect, folders, disk) if depth < _DEEPEST else ()
             found.update(danger for line in inner for danger in dangers_of(*line, disk, depth + 1))
+            found.update(_of_program_text(part, folders, disk))
     return found
 
 
@@ -96,13 +103,35 @@ def _of_arguments(part: Part, folders: Sequence[str], disk: Disk, *, certain: bo
         yield "platform"
 
 
-def _inner_lines(part: Part, dialect: Dialect, disk: Disk) -> Iterator[tuple[str, Dialect]]:
-    for word in dict.fromkeys(part.words):
-        if re.search(r"[\s(`;]", word):
+def _inner_lines(part: Part, dialect: Dialect, folders: Sequence[str], disk: Disk) -> Iterator[tuple[str, Dialect]]:
+    # Windows runs "deploy" as deploy.bat.
+    completed = () if dialect == "bash" else (f"{part.words[0]}.{suffix}" for suffix in ("bat", "cmd", "ps1"))
+    for word in dict.fromkeys((*part.words, *completed)):
+        if word in part.words and re.search(r"[\s(`;]", word):
             yield word, dialect
-        own = _SCRIPT_DIALECTS.get(word.rpartition(".")[2].lower())
-        if own and (text := disk.script(word)):
-            yield text, own
+        if own := _SCRIPT_DIALECTS.get(word.rpartition(".")[2].lower()):
+            yield from ((text, own) for text in _scripts(word, folders, disk))
+        elif word in part.words[:2]:
+            yield from ((text, "bash") for text in _scripts(word, folders, disk) if re.match(r"#!.*sh\b", text))
+
+
+def _scripts(word: str, folders: Sequence[str], disk: Disk) -> Iterator[str]:
+    return filter(None, map(disk.script, paths_from(folders, word)))
+
+
+def _of_program_text(part: Part, folders: Sequence[str], disk: Disk) -> Iterator[Danger]:
+    """A program in another language is not parsed: each of its lines is taken for the words of a command."""
+    program, *arguments = part.words
+    if not _INTERPRETERS.fullmatch(program_name(program)) or "-m" in arguments:
+        return
+    script = next((word for word in arguments if not word.startswith("-")), "")
+    for text in (script, *_scripts(script, folders, disk)):
+        for line in text.splitlines():
+            # Only a string can name a program or a flag. OneScript drives Designer through the library v8runner.
+            quoted = " ".join(found[2] for found in re.finditer(r"""(["'])(.*?)\1""", line))
+            words = (program, *quoted.split(), *re.findall(r"\bv8runner\b", line))
+            dangers = _of_arguments(Part(words), folders, disk, certain=True)
+            yield from (danger for danger in dangers if danger in ("platform", "discard"))
 
 
 def _of_call(words: Sequence[str], folders: Sequence[str], disk: Disk, *, certain: bool) -> Iterator[Danger]:
@@ -118,8 +147,17 @@ def _of_call(words: Sequence[str], folders: Sequence[str], disk: Disk, *, certai
     elif program in _DELETERS and any(map(_RECURSIVE.fullmatch, arguments)):
         yield "delete"
         targets = [word for word in arguments if word and not word.startswith("-")]
-        if any(disk.holds_uncommitted(path) for word in targets for path in paths_from(folders, word)):
-            yield "discard"
+        # What comes from a variable or a pipe may be anything, the whole project too.
+        is_known = targets and not any(re.search(r"[$%`]|\{\}", word) for word in targets)
+        yield from _of_deleting(targets if is_known else ["."], folders, disk)
+    elif program == "find" and "-delete" in arguments and not any(map(_FIND_FILTER.fullmatch, arguments)):
+        yield "delete"
+        yield from _of_deleting([*takewhile(lambda word: not word.startswith("-"), arguments)] or ["."], folders, disk)
+
+
+def _of_deleting(targets: Sequence[str], folders: Sequence[str], disk: Disk) -> Iterator[Danger]:
+    if any(disk.holds_uncommitted(path) for word in targets for path in paths_from(folders, word)):
+        yield "discard"
 
 
 def _of_git(arguments: Sequence[str], exists: Callable[[str], bool] | None) -> Iterator[Danger]:

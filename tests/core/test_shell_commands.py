@@ -233,6 +233,7 @@ def test_the_platform_is_refused_on_a_production_base(dialect, line):
         "git checkout -b fix origin/main && git checkout main",
         "git reset HEAD~1; git restore --staged a; git clean -nd; git stash",
         "ls /opt/1cv8 > versions.txt; which ibcmd; mkdir -p build/1cv8",
+        "du -sh /opt/1cv8; test -d /opt/1cv8",
         "if test -f $x; then git checkout main; fi",
         "for f in *.bsl; do wc -l $f; done; rm -rf build",
     ],
