@@ -31,6 +31,8 @@ KEPT_RECORDS = 1000
 KEPT_BYTES = 2**29
 _PRUNED_EVERY = 50
 _PENDING, _DONE, _UNDONE, _DAMAGED = "pending.json", "done.json", "undone.json", "damaged.json"
+_UNFINISHED = "unfinished"
+"""Marks a folder that is no record yet or any more, unlike one that has lost its record."""
 
 
 class DamagedRecord(UserError):
@@ -134,7 +136,7 @@ class Checkpoints:
         readable = {record.folder.name for record in finished}
         oldest = turn[-1].folder.name if turn else ""
         for name in set(self._numbers()) - readable:
-            if name > oldest and any((self._folder / name / state).exists() for state in (_DONE, _DAMAGED)):
+            if name > oldest and _was_done(self._folder / name):
                 raise DamagedRecord(self._folder / name)
         for record in turn:
             if record.follows and record.follows not in readable and (self._folder / record.follows).exists():
@@ -239,6 +241,8 @@ class Checkpoints:
 
     def _store(self, changes: Changes, origin: Origin, state: str, more: Mapping[str, object]) -> Record:
         folder = self._folder / f"{int(self.newest or 0) + 1:08}"
+        folder.mkdir(mode=0o700)
+        (folder / _UNFINISHED).touch()
         # A rollback must find its copies even after a power cut. Thousands of a command's would take too long so.
         keep = functools.partial(_keep, folder, durable=state == _PENDING)
         stored = {
@@ -251,6 +255,7 @@ class Checkpoints:
             **more,
         }
         write_json(folder / state, stored, private=True)
+        _put(folder / _UNFINISHED, None)
         return _load(folder / state)
 
     def _settle(self, record: Record) -> None:
@@ -266,7 +271,7 @@ class Checkpoints:
             return
         _put_all([change.inverted() for change in landed])
         _remove_empty(record.new_folders)
-        _put(record.folder / _PENDING, None)
+        _mark(record.folder / _PENDING, _UNFINISHED)
         shutil.rmtree(record.folder, ignore_errors=True)
 
 
@@ -284,6 +289,12 @@ def combined(records: Sequence[Record]) -> list[FileChange]:
 
 def content(path: Path) -> bytes | None:
     return read_bytes(path) if path.exists() and not path.is_dir() else None
+
+
+def _was_done(folder: Path) -> bool:
+    """Whether its change stands, as far as can be told without reading the record."""
+    names = {file.name for file in folder.glob("*")}
+    return _DONE in names or (bool(names) and names.isdisjoint((_UNFINISHED, _PENDING, _UNDONE)))
 
 
 def _put_all(changes: Changes) -> None:
@@ -319,7 +330,6 @@ def _keep(folder: Path, data: bytes | None, *, durable: bool) -> str | None:
     if durable:
         write_atomic(folder / name, data, private=True)
     else:
-        folder.mkdir(exist_ok=True, mode=0o700)
         (folder / name).write_bytes(data)
     return name
 

@@ -148,15 +148,27 @@ def test_a_damaged_copy_is_never_written_back(tmp_path, home, damage):
     assert snapshot(tmp_path) == {"a": b"new"}
 
 
-@pytest.mark.parametrize("text", ["", "{", "[]", '{"origin": {"owner": "me", "turn": "2"}, "files": [1]}'])
+@pytest.mark.parametrize("text", [None, "", "{", "[]", '{"origin": {"owner": "me", "turn": "2"}, "files": [1]}'])
 @pytest.mark.parametrize(("turns", "damaged"), [("12", 1), ("122", 1), ("1222", 2), ("1", 0)])
 def test_a_damaged_record_lets_no_other_turn_or_half_a_turn_be_undone(tmp_path, home, turns, damaged, text):
     store = Checkpoints(tmp_path)
     for number, turn in enumerate(turns):
         store.apply([FileChange(tmp_path / str(number), None, b"1")], Origin("me", turn))
-    sorted(home.rglob("done.json"))[damaged].write_text(text)
+    record = sorted(home.rglob("done.json"))[damaged]
+    record.unlink()
+    if text is not None:
+        record.write_text(text)
     with pytest.raises(UserError, match=f"повреждена.*0000000{damaged + 1}"):
         store.last_turn("me")
+
+
+def test_a_write_that_died_before_it_had_a_record_stops_no_undo(tmp_path, monkeypatch):
+    store = Checkpoints(tmp_path)
+    store.apply([FileChange(tmp_path / "a", None, b"1")], Origin("me", "1"))
+    monkeypatch.setattr(checkpoints, "write_json", lambda *_, **__: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        store.apply([FileChange(tmp_path / "b", None, b"1")], Origin("me", "2"))
+    assert [record.origin.turn for record in store.last_turn("me")] == ["1"]
 
 
 def test_a_damaged_pending_record_is_told_of_once_and_stops_no_later_write(tmp_path, home, changes):
