@@ -34,6 +34,8 @@ def env_doubts(env: DevEnv) -> list[EnvDoubt]:
             )
         if meant := _meant(key, env.get(key)):
             doubts.append(EnvDoubt(meant, phrase("host.near_key", path=env.path, line=first, key=key, meant=meant)))
+        if f"{ROLE}=" in env.get(key).upper():  # It was appended to a file with no final line break.
+            doubts.append(EnvDoubt(ROLE, phrase("host.glued_key", path=env.path, line=first, key=key, meant=ROLE)))
     return doubts
 
 

@@ -20,6 +20,7 @@ SERVER = {"command": "my-server"}
     [
         *("INFOBASE_ROLE=", "INFOBASE_ROLE=dev", "infobase_role=prod", "INFOBASE_ROLL=prod", "INFOBASE-ROLE=prod"),
         *("IB_ROLE=prod", "INFOBASEROLE=test", "INFOBSAE_ROLE=dev", "РОЛЬ_БАЗЫ=рабочая", "INFOBASE_ENV=Production"),
+        "LOG_PATH=a.logINFOBASE_ROLE=prod",
     ],
 )
 def test_a_role_in_doubt_counts_as_a_working_base(tmp_path, line):
