@@ -6,7 +6,6 @@ What git has committed is not copied. A *source* says where a file's bytes are: 
 
 import contextlib
 import hashlib
-import io
 import os
 import time
 import uuid
@@ -100,14 +99,10 @@ class FileCopies:
 
     def _blobs(self, names: Collection[str]) -> dict[str, bytes]:
         try:
-            output = self._git.raw("cat-file", "--batch", given="\n".join(names).encode()) if names else b""
+            blobs = self._git.blobs([*names])
         except UserError:
             return {}
-        found, stream = {}, io.BytesIO(output)
-        while header := stream.readline().split():
-            if header[1] == b"blob":
-                found[header[0].decode()] = stream.read(int(header[2]) + 1)[:-1]
-        return found
+        return {name: data for name, data in zip(names, blobs, strict=True) if data is not None}
 
 
 def _blob_id(data: bytes) -> str:

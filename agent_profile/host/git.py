@@ -2,11 +2,12 @@
 
 import contextlib
 import functools
+import io
 import os
 import re
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -18,6 +19,7 @@ from agent_profile.host.secrets import child_environment
 from agent_profile.host.text import decode
 from agent_profile.host.windows import find_program
 
+_FILES_AT_ONCE = 200
 _OPTIONS = ("--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "-c", "core.fsmonitor=false")
 # These read no file's content, or write at the user's own command, where a missing filter would store the wrong bytes.
 _AS_CONFIGURED = ("config", "rev-parse", "version", "init", "add", "commit", "checkout-index")
@@ -90,6 +92,24 @@ class Git:
     def paths(self, command: str, *arguments: str) -> list[Path]:
         """The output of a command that lists names relative to ``root``."""
         return [self.root / os.fsdecode(name) for name in self.raw(command, "-z", *arguments).split(b"\0") if name]
+
+    def blobs(self, names: Sequence[str]) -> list[bytes | None]:
+        """The content of each object, named by its id or as ``commit:path``; None for one that is not a file."""
+        asked = "".join(name.replace("\n", " ") + "\n" for name in names)
+        stream = io.BytesIO(self.raw("cat-file", "--batch", given=os.fsencode(asked)) if names else b"")
+        found: list[bytes | None] = []
+        while header := stream.readline().split():
+            kind, size = header[-2:]  # Or the end of a name, and "missing".
+            data = stream.read(int(size) + 1)[:-1] if size.isdigit() else None
+            found.append(data if kind == b"blob" else None)
+        return found
+
+    def files_at(self, commit: str, paths: Sequence[Path]) -> Iterator[tuple[Path, bytes | None]]:
+        """Each file under ``root`` as of a commit; None if it was not there. Only a few are in memory at once."""
+        for start in range(0, len(paths), _FILES_AT_ONCE):
+            batch = paths[start : start + _FILES_AT_ONCE]
+            names = [f"{commit}:./{path.relative_to(self.root).as_posix()}" for path in batch]
+            yield from zip(batch, self.blobs(names), strict=True)
 
     def top(self) -> Path | None:
         return next((folder for folder in (self.root, *self.root.parents) if (folder / ".git").exists()), None)

@@ -1,7 +1,7 @@
 """The checks, as the write path, workflows, deploy and release call them."""
 
 from collections.abc import Collection, Iterable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from agent_profile.core.catalogue import Language, Phrase, phrase
@@ -12,13 +12,10 @@ from agent_profile.host.paths import relative, resolve
 from agent_profile.host.text import read_bytes
 from agent_profile.onec.checks import handlers
 from agent_profile.onec.checks.batch import Progress, check_files, source_files
-from agent_profile.onec.checks.edits import broken_elsewhere, introduced
+from agent_profile.onec.checks.edits import Mentioning, broken_elsewhere, introduced, may_break_others
 from agent_profile.onec.checks.registry import is_checked
 from agent_profile.onec.findings import Finding
 from agent_profile.project.project import Project
-
-_MAX_COMPARED = 200
-"""With more changed files than this, such as after a vendor update, the callers to look at are everything."""
 
 
 def check_paths(
@@ -66,26 +63,32 @@ def check_changed(
     """Every finding in these changed files, and what their difference from the commit broke in others."""
     present = [path for path in files if path.is_file()]
     findings = check_paths(project, present, jobs=jobs, progress=progress)
-    if len(files) <= _MAX_COMPARED:
-        changes = [FileChange(path, committed(project, path, since), _current(path)) for path in files]
-        findings += broken_by(project, changes)
-    elif files:
-        message = phrase("checks.many_changes", count=len(files))
-        findings.append(Finding(files[0], 1, 1, "warning", "not-checked", message))
+    if files and (git := Git(project.root)).commit():
+        findings += broken_by(project, breaking(git.files_at(since, files)), jobs=jobs, progress=progress)
     return list(dict.fromkeys(findings))
 
 
-def broken_by(project: Project, changes: Changes) -> list[Finding]:
+def breaking(earlier: Iterable[tuple[Path, bytes | None]]) -> list[FileChange]:
+    """The changes from these earlier contents to the files on disk that may break another file."""
+    changes = (FileChange(path, before, _current(path)) for path, before in earlier if before is not None)
+    return list(filter(may_break_others, changes))
+
+
+def broken_by(project: Project, changes: Changes, *, jobs: int = 0, progress: Progress | None = None) -> list[Finding]:
     """What these changes broke in other files."""
-    return broken_elsewhere(project.workspace, changes, partial(every_module_mentioning, project))
+    return broken_elsewhere(project.workspace, changes, whole_index(project, progress), jobs=jobs, progress=progress)
 
 
-def every_module_mentioning(project: Project, names: Collection[str], beside: str = "") -> list[Path]:
-    """A verdict rests on the answer, so it waits for the index however long that takes to build."""
+def whole_index(project: Project, progress: Progress | None = None) -> Mentioning:
+    """A verdict rests on its answers, so the first of them waits for the index however long that takes to build."""
     from agent_profile.project.indexing import Indexing
 
-    index = project.shared(Indexing).fresh()
-    return sorted({path for name in names for path in index.modules_naming(f"{name} {beside}")})
+    index = cache(partial(project.shared(Indexing).fresh, progress))
+
+    def mentioning(names: Collection[str], beside: str) -> list[Path]:
+        return sorted({path for name in names for path in index().modules_naming(f"{name} {beside}")})
+
+    return mentioning
 
 
 def as_on_disk(changes: Changes) -> list[FileChange]:

@@ -21,6 +21,8 @@ from agent_profile.onec.metadata.workspace import Workspace
 
 Progress = Callable[[int, int], None]
 """Told the files done and the total. It may raise to stop the run."""
+Checker = Callable[[Workspace], Callable[[Path], list[Finding]]]
+"""Gives the check of one file. It is called once in each process, so it must pickle."""
 _Chunk = tuple[int, list[Path]]  # Its number, which keeps the findings in the files' order, and its files.
 
 _CHUNK_FILES = 100
@@ -45,8 +47,17 @@ def source_files(paths: Iterable[Path]) -> list[Path]:
     return list(found)
 
 
+def _every_check(workspace: Workspace) -> Callable[[Path], list[Finding]]:
+    return partial(check_path, workspace)
+
+
 def check_files(
-    workspace: Workspace, files: list[Path], *, jobs: int = 1, progress: Progress | None = None
+    workspace: Workspace,
+    files: list[Path],
+    *,
+    jobs: int = 1,
+    progress: Progress | None = None,
+    checker: Checker = _every_check,
 ) -> list[Finding]:
     """``jobs`` is the number of processes; 0 chooses it from the work, the cores and the free memory."""
     chunks = deque(enumerate(files[start : start + _CHUNK_FILES] for start in range(0, len(files), _CHUNK_FILES)))
@@ -60,10 +71,12 @@ def check_files(
             progress(min(len(by_chunk) * _CHUNK_FILES, len(files)), len(files))
 
     if workers > 1 and not view.files.overlay:
-        prepare = partial(_chunk_checker, workspace.root, workspace.hints)
+        prepare = partial(_chunk_checker, checker, workspace.root, workspace.hints)
         run_in_workers(workers, prepare, chunks, done, worker_bytes=_WORKER_BYTES)
-    for chunk in chunks:
-        done(chunk, _check_chunk(view, chunk))
+    if chunks:
+        check = checker(view)
+        for chunk in chunks:
+            done(chunk, _check_chunk(check, chunk))
     return [finding for number in sorted(by_chunk) for finding in by_chunk[number]]
 
 
@@ -75,16 +88,16 @@ def _affordable_workers(files: int) -> int:
 
 
 @no_collections()
-def _check_chunk(workspace: Workspace, chunk: _Chunk) -> list[Finding]:
+def _check_chunk(check: Callable[[Path], list[Finding]], chunk: _Chunk) -> list[Finding]:
     findings = []
     for path in chunk[1]:
         try:
-            findings += check_path(workspace, path)
+            findings += check(path)
         except Exception as error:  # A fault in one check must not cost the results for twenty thousand files.
             rule, reason = RULE["not-checked"], f"{type(error).__name__}: {error}"
             findings.append(Finding(path, 1, 1, rule.severity, rule.code, phrase("checks.failed", reason=reason)))
     return findings
 
 
-def _chunk_checker(root: Path, hints: tuple[Path, ...]) -> Callable[[_Chunk], list[Finding]]:
-    return partial(_check_chunk, Workspace.open(root, hints).snapshot())
+def _chunk_checker(checker: Checker, root: Path, hints: tuple[Path, ...]) -> Callable[[_Chunk], list[Finding]]:
+    return partial(_check_chunk, checker(Workspace.open(root, hints).snapshot()))

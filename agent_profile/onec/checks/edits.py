@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from agent_profile.core.catalogue import phrase
@@ -11,6 +11,7 @@ from agent_profile.core.changes import Changes, FileChange
 from agent_profile.host.paths import fold
 from agent_profile.host.text import text_of
 from agent_profile.onec.checks import handlers
+from agent_profile.onec.checks.batch import Progress, check_files
 from agent_profile.onec.checks.catalogue import RULE
 from agent_profile.onec.checks.comparison import new_findings
 from agent_profile.onec.checks.registry import check_source, is_checked
@@ -28,6 +29,7 @@ Mentioning = Callable[[Collection[str], str], Iterable[Path]]
 """The modules that may use any of some names, and mention the second argument too unless it is empty."""
 
 MAX_DEPENDENTS = 400
+"""Where the quick check after an edit stops."""
 
 _FEW_NAMES = 20
 _CONTEXT_FLAGS = ("server", "servercall", "clientmanagedapplication", "global")
@@ -36,11 +38,27 @@ _CONTEXT_FLAGS = ("server", "servercall", "clientmanagedapplication", "global")
 def introduced(workspace: Workspace, changes: Changes, mentioning: Mentioning | None = None) -> list[Finding]:
     """The changes need not be on disk. Without ``mentioning``, callers in other objects are not looked at."""
     edit = _Edit(workspace, changes)
-    return [*edit.in_changed_files(), *edit.in_dependents(mentioning)]
+    return [*edit.in_changed_files(), *edit.in_first_dependents(mentioning)]
 
 
-def broken_elsewhere(workspace: Workspace, changes: Changes, mentioning: Mentioning) -> list[Finding]:
-    return list(_Edit(workspace, changes).in_dependents(mentioning))
+def broken_elsewhere(
+    workspace: Workspace, changes: Changes, mentioning: Mentioning, *, jobs: int = 0, progress: Progress | None = None
+) -> list[Finding]:
+    """What the changes brought into other files, however many those are."""
+    dependents = _Edit(workspace, changes).dependents(mentioning)
+    return check_files(workspace, dependents, jobs=jobs, progress=progress, checker=partial(_dependent_check, changes))
+
+
+def may_break_others(change: FileChange) -> bool:
+    """Whether it changes or removes anything that another file can use. Most of a large change does not."""
+    if change.before == change.after or not is_checked(change.path):
+        return False
+    changed = _Changed(change)
+    return bool(changed.names) or changed.changes_context
+
+
+def _dependent_check(changes: Changes, workspace: Workspace) -> Callable[[Path], list[Finding]]:
+    return _Edit(workspace, changes).in_dependent
 
 
 @dataclass
@@ -194,13 +212,19 @@ class _Edit:
         kept = old & new
         return lambda method: method not in kept or self._mentions_a_name(method)
 
-    def in_dependents(self, mentioning: Mentioning | None) -> Iterator[Finding]:
+    def dependents(self, mentioning: Mentioning | None) -> list[Path]:
         own = {changed.path for changed in self.changed}
         paths = dict.fromkeys(path for changed in self.changed for path in self._dependents(changed, mentioning))
-        dependents = [path for path in paths if path not in own]
+        return [path for path in paths if path not in own]
+
+    def in_dependent(self, path: Path) -> list[Finding]:
+        data = self.after.files.read(path)
+        return [] if data is None else self._compare(path, data, data, self._mentions_a_name)
+
+    def in_first_dependents(self, mentioning: Mentioning | None) -> Iterator[Finding]:
+        dependents = self.dependents(mentioning)
         for path in dependents[:MAX_DEPENDENTS]:
-            if (data := self.after.files.read(path)) is not None:
-                yield from self._compare(path, data, data, self._mentions_a_name)
+            yield from self.in_dependent(path)
         if len(dependents) > MAX_DEPENDENTS:
             rule = RULE["not-checked"]
             message = phrase("checks.many_dependents", count=len(dependents) - MAX_DEPENDENTS)

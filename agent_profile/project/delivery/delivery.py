@@ -60,6 +60,11 @@ class Delivery:
         finally:
             step.seconds = time.monotonic() - started
 
+    def show_count(self, done: int, total: int) -> None:
+        """How far the present step has got."""
+        if self.driver.progress and total:
+            self.driver.progress(f"{done * 100 // total}%")
+
     async def attempt(self, step: Step, operation: Operation) -> Outcome:
         outcome = await self.driver.run(operation)
         self.record(step, outcome)

@@ -77,6 +77,13 @@ def deliveries(container: Container) -> set[str] | None:
     return commits("--diff-filter=A", "--", root) | updates or None
 
 
+def brings_vendor_update(container: Container, changed: Sequence[Path]) -> bool:
+    """Allowing changes to an object rewrites the support settings too, but leaves the version."""
+    if support.settings_path(container) not in changed or container.descriptor not in changed:
+        return False
+    return (known := deliveries(container)) is not None and vendor_commit(container) in known
+
+
 def commits_of(path: Path) -> set[str]:
     return set(Git(path.parent).run("log", "--format=%H", "--", f":(literal){path.name}").split())
 

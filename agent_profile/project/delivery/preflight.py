@@ -74,25 +74,33 @@ def _check_sources(
     supported: Sequence[Container],
     edited: Sequence[Path],
 ) -> None:
+    project, workspace = delivery.project, delivery.project.workspace.snapshot()
+    updated = [it for it in supported if history.brings_vendor_update(it, differences[it] or ())]
+
+    def came_from_vendor(path: Path) -> bool:
+        return any(history.belongs(path, it) for it in updated) and bool(workspace.lock_of(path).vendor)
+
     paths = [*edited]
     for container, changed in differences.items():
         paths += history.uncommitted(container) or ()
         if changed is not None:
-            paths += changed
+            paths += itertools.filterfalse(came_from_vendor, changed)
         elif container not in supported and fold(container.name) != yaxunit.ENGINE:
             paths += _whole_unless_huge(delivery, container)
-    if not paths:
-        step.skip(phrase("delivery.nothing_changed"))
     present = [path for path in dict.fromkeys(paths) if path.exists()]
-    findings = check_paths(delivery.project, present) if present else []
+    findings = check_paths(project, present, progress=delivery.show_count) if present else []
     for container, changed in differences.items():
         own = [it for it in findings if history.belongs(it.path, container)]
         step.findings += _excusing_inherited(container, own) if changed is None and container.kind == "main" else own
+    # What a vendor's update breaks counts in the team's code alone. What the team did after it counts everywhere.
+    callers = [
+        it for it in broken_callers(project, differences, held, delivery.show_count) if not came_from_vendor(it.path)
+    ]
+    callers += broken_callers(project, dict.fromkeys(updated), {}, delivery.show_count)
+    if not (paths or callers or updated):
+        step.skip(phrase("delivery.nothing_changed"))
     # A caller's fault that a change brought in is not inherited, and replaces the warning that it was taken for.
-    by_place = {
-        (it.path, it.line, it.column, it.code, str(it.message)): it
-        for it in (*step.findings, *broken_callers(delivery.project, differences, held))
-    }
+    by_place = {(it.path, it.line, it.column, it.code, str(it.message)): it for it in (*step.findings, *callers)}
     step.findings = list(by_place.values())
     _conclude(step, phrase("delivery.advice_static"))
 

@@ -2,12 +2,14 @@ import uuid
 
 import pytest
 
+from agent_profile.onec.checks import edits
 from agent_profile.project import indexing
+from agent_profile.project.checking import changed_files, check_changed
 from agent_profile.project.delivery import preflight
 from agent_profile.project.delivery.deploy import update_base
 from agent_profile.project.delivery.release import build_release
 from agent_profile.project.delivery.steps import Request
-from tests.support.platform_bench import CODE, write
+from tests.support.platform_bench import CODE, write, write_configuration
 from tests.support.platform_bench import bench as bench
 
 CALLEE = "src/cf/CommonModules/Общий/Ext/Module.bsl"
@@ -63,6 +65,67 @@ async def test_a_caller_that_a_change_broke_stops_the_deploy(bench, monkeypatch,
             actions[word]()
     report = await update(bench, dry=True)
     assert (report.verdict, errors(report, bench.root)) == ("failed", [(CALLER, 2)])
+
+
+@pytest.mark.parametrize("history", ["commit rename", "commit deploy rename commit"])
+async def test_every_caller_is_checked_however_many_files_changed_or_call(bench, history, monkeypatch):
+    monkeypatch.setattr(edits, "MAX_DEPENDENTS", 2)
+    monkeypatch.setattr("agent_profile.onec.checks.batch._CHUNK_FILES", 4)
+    monkeypatch.setattr("agent_profile.host.git._FILES_AT_ONCE", 2)
+    callers = {f"Вызов{number}": CALL for number in range(edits.MAX_DEPENDENTS + 5)}
+    others = [f"Прочий{number}" for number in range(4)]
+    modules = {"Общий": CODE, **callers, **dict.fromkeys(others, CODE)}
+    write_configuration(bench.root / "src/cf", "Учет", modules, extension=False)
+    bench.commit()
+    if "deploy" in history:
+        assert (await update(bench)).verdict == "passed"
+    write(bench.root / CALLEE, CODE.replace("Один", "Единица"))
+    for name in others:
+        write(bench.root / CALLEE.replace("Общий", name), CODE + "// правка\n")
+    if history.endswith("commit"):
+        bench.commit()
+    else:
+        project = bench.project
+        assert len(check_changed(project, changed_files(project), jobs=2)) == len(callers)
+    assert len(errors(await update(bench, dry=True), bench.root)) == len(callers)
+
+
+@pytest.mark.parametrize(
+    ("vendors_code", "teams_code", "broken"),
+    [
+        (CODE + CALL.replace("Один", "НетТакого"), None, []),
+        (CODE.replace("Один", "Единица"), None, [CALLER]),
+        (CODE + "// новый релиз\n", CODE + CALL.replace("Один", "НетТакого"), [CALLEE]),
+    ],
+    ids=["its own fault", "the team's caller", "the team's later edit"],
+)
+async def test_a_vendors_update_is_stopped_only_by_the_teams_code(bench, vendors_code, teams_code, broken):
+    write(bench.root / CALLER, CALL)
+    put_on_support(bench, rule=1)
+    bench.commit()
+    assert (await update(bench)).verdict == "passed"
+    for name, old, new in (
+        ("src/cf/Configuration.xml", "<Version/>", "<Version>2.0</Version>"),
+        (SETTINGS, '"1.0"', '"2.0"'),
+    ):
+        write(bench.root / name, (bench.root / name).read_text("utf-8").replace(old, new))
+    write(bench.root / CALLEE, vendors_code)
+    bench.commit()
+    if teams_code:
+        write(bench.root / CALLEE, teams_code)
+        bench.commit()
+    assert [path for path, _ in errors(await update(bench, dry=True), bench.root)] == broken
+
+
+async def test_a_committed_change_of_xml_alone_has_its_callers_checked_before_the_first_load(bench):
+    write(bench.root / CALLER, CALL)
+    put_on_support(bench, rule=1)
+    bench.commit()
+    descriptor = bench.root / "src/cf/CommonModules/Общий.xml"
+    client = "<Server>false</Server><ClientManagedApplication>true</ClientManagedApplication>"
+    write(descriptor, descriptor.read_text("utf-8").replace("<Server>true</Server>", client))
+    bench.commit()
+    assert errors(await update(bench, dry=True), bench.root) == [(CALLER, 2)]
 
 
 async def test_a_release_checks_callers_too(bench):
