@@ -175,6 +175,10 @@ class Bench:
         """Play this whenever all of ``on`` are among the arguments. With none, play no more faults."""
         self._script(faults=[{"on": on, **how}] if on else [])
 
+    def lacks(self, *commands, **how):
+        """A plainer Designer, which does nothing for these commands and answers as ``how`` says."""
+        self._script(faults=[{"on": [command], "skip": True, **how} for command in commands])
+
     def tests_need(self, **texts):
         self._script(tests=texts)
 

@@ -5,6 +5,7 @@ import itertools
 import os
 import re
 import shutil
+import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -24,6 +25,7 @@ from agent_profile.onec.platform.repository import Repository
 from agent_profile.onec.platform.versions import GENERATION_ID, IBCMD_DATA_FOLDER, OLDEST, SESSION_TERMINATE, dotted
 
 SHORT_TIMEOUT, LONG_TIMEOUT = 600, 3 * 3600
+CLIENT_TIMEOUT, CLIENT_START_TIMEOUT = 1800, 300
 MAX_LOG_BYTES = 64 << 20
 # cmd.exe is not involved, so the limit is CreateProcess's 32,767 characters.
 _MAX_IBCMD_OPERANDS = 24_000
@@ -35,6 +37,10 @@ _REPEATED_QUESTION = re.compile(r"([^:\n]{3,80}: )\1{9}")
 
 class _AsksForLogin(Exception):
     """ibcmd repeats its question without end, even when its input is closed."""
+
+
+class _NeverStarted(Exception):
+    """The client shows a question that nobody will answer, so the tests have not begun their log."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +119,12 @@ class Driver:
         command = Command(program, [*line, *self.options.designer_arguments, *arguments], True, self._launcher())
         if self.dry:
             return Outcome(command.shown(self.system), planned=True)
-        evidence = await self._execute(command, self.options.timeout or 3 * SHORT_TIMEOUT, watched)
+        timeout = self.options.timeout or CLIENT_TIMEOUT
+        start_timeout = max(CLIENT_START_TIMEOUT, timeout // 6)
+        try:
+            evidence = await self._execute(command, timeout, watched, start_timeout)
+        except _NeverStarted:
+            evidence = Evidence(1, "", timed_out_after=start_timeout)
         return self._judged(command, replace(evidence, log=_read(log) or ""), _said_by_code)
 
     async def generation_id(self) -> tuple[str, Outcome]:
@@ -231,13 +242,17 @@ class Driver:
         messages = [replace(message, text=_masked(message.text, command)) for message in outcome.messages]
         return replace(outcome, messages=messages)
 
-    async def _execute(self, command: Command, timeout: int, watched: Path | None) -> Evidence:
+    async def _execute(self, command: Command, timeout: int, watched: Path | None, start_timeout: int = 0) -> Evidence:
+        """``watched`` must appear within ``start_timeout``, if there is one."""
+        started = time.monotonic()
         for secret in command.secrets():
             secrets.remember(secret)
 
         def tick(console: str) -> None:
             if watched is None and _REPEATED_QUESTION.search(console):
                 raise _AsksForLogin
+            if watched and 0 < start_timeout < time.monotonic() - started and not watched.exists():
+                raise _NeverStarted
             lines = (_masked(_last_lines(watched) if watched else console, command)).strip().splitlines()
             if self.progress:
                 self.progress(lines[-1] if lines else "")

@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import re
+import socket
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +19,7 @@ from agent_profile.onec.platform.discovery import System, current_system, starte
 DATABASE_FILE = "1Cv8.1CD"
 
 _PARAMETER = re.compile(r"""(\w++)\s*=\s*(?:"((?:[^"]|"")*+)"|'([^']*+)'|([^;]*+))""")
+_ADDRESS = re.compile(r"[\d.]+|\[.*\]")
 _SHARED_LIST = re.compile(r"^[ \t]*CommonInfoBases[ \t]*=(.+)$", re.IGNORECASE | re.MULTILINE)
 
 
@@ -35,7 +37,7 @@ class Infobase:
         """The same for the usual spellings of one base."""
         place = self.location.replace("\\", "/").replace(":1541/", "/").rstrip("/")
         same = fold(place) if self.kind == "server" else os.path.normcase(os.path.realpath(place))
-        return hashlib.sha256(os.fsencode(same)).hexdigest()[:12]
+        return _digest(same)
 
     def has_database(self) -> bool:
         return child(Path(self.location), DATABASE_FILE).is_file()
@@ -92,31 +94,48 @@ def listed_bases(system: System | None = None, environment: Mapping[str, str] = 
 
 
 def lock_path(base: Infobase, system: System, environment: Mapping[str, str]) -> Path:
-    """A place that every profile and OS user finds, however the base is spelled.
-
-    A server has many names, so its bases are told apart by their own names alone.
-    """
+    """A place that every profile and OS user finds, however the base is spelled."""
     if base.kind == "file":
         return Path(base.location, "pi-1c.lock")
-    name = hashlib.sha256(fold(base.location.rpartition("\\")[2]).encode()).hexdigest()[:12]
+    server, _, name = fold(base.location).replace("/", "\\").removeprefix("tcp:\\\\").rpartition("\\")
+    host, port = split.groups() if (split := re.fullmatch(r"(.*):(\d+)", server)) else (server, "1541")
+    if host in ("localhost", "127.0.0.1", "[::1]"):
+        host = fold(socket.gethostname())
+    spelling = f"address-{_digest(host)}" if _ADDRESS.fullmatch(host) else f"name-{_digest(host.partition('.')[0])}"
     # Not the temporary folder of the environment, which is one user's.
     shared = environment.get("PUBLIC", "C:/Users/Public") if system == "windows" else "/tmp"
-    return Path(shared, f"pi-1c-base-{name}.lock")
+    return Path(shared, f"pi-1c-base-{_digest(f'{port}/{name}')}-{spelling}.lock")
 
 
 @contextlib.contextmanager
 def exclusive(base: Infobase) -> Iterator[None]:
     """Refuse at once if another operation of ours holds the base. The lock dies with its process."""
+    path = lock_path(base, current_system(), os.environ)
+    with _locked(path, base):
+        # Two names or two addresses are two servers, but a name and an address may be one.
+        if spelled := re.match(r"(pi-1c-base-\w+)-(name|address)-", path.name):
+            for other in path.parent.glob(f"{spelled[1]}-{'name' if spelled[2] == 'address' else 'address'}-*.lock"):
+                with _locked(other, base):
+                    pass
+        yield
+
+
+@contextlib.contextmanager
+def _locked(path: Path, base: Infobase) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    lock = FileLock(lock_path(base, current_system(), os.environ), mode=0o666, thread_local=False)
+    lock = FileLock(path, mode=0o666, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout as error:
         raise UserError(phrase("platform.base_busy", base=base.location)) from error
     except OSError as error:
-        raise UserError(phrase("host.cannot_write", path=lock.lock_file, reason=error.strerror)) from error
+        raise UserError(phrase("host.cannot_write", path=path, reason=error.strerror)) from error
     try:
         yield
     finally:
         lock.release()
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(os.fsencode(text)).hexdigest()[:12]

@@ -51,6 +51,11 @@ class Outcome:
     def ok(self) -> bool:
         return not self.problem
 
+    @property
+    def is_declined(self) -> bool:
+        """It failed, and not for a cause that would stop any other command too, such as a login or a lock."""
+        return not self.ok and (not self.advice or self.says("arguments"))
+
     def subjects(self, kind: str) -> list[str]:
         return [message.subject for message in self.messages if message.kind == kind]
 

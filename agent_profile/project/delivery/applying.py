@@ -10,9 +10,6 @@ from agent_profile.project.delivery.base_content import has_unapplied
 from agent_profile.project.delivery.delivery import Delivery
 from agent_profile.project.delivery.targets import extension_of
 
-# Comparing takes two saves of the configuration, and one of an ERP-sized configuration takes a minute.
-MOST_BYTES_ALWAYS_COMPARED = 500 * 2**20
-
 
 async def check_in_base(delivery: Delivery, container: Container, tolerated: Tolerance) -> None:
     extension = extension_of(container)
@@ -25,13 +22,14 @@ async def check_in_base(delivery: Delivery, container: Container, tolerated: Tol
                 step.skip(phrase("delivery.check_turned_off"))
             if not delivery.driver.can(operation):
                 step.skip(phrase("delivery.check_needs_designer"))
-            await delivery.require(step, operation, container, tolerated)
+            outcome = await delivery.require(step, operation, container, tolerated)
+            # A clean module check says so, unlike a clean check of applicability.
+            if operation.is_check and not (outcome.planned or outcome.messages):
+                step.skip(phrase("platform.not_confirmed"))
 
 
-async def update_database(
-    delivery: Delivery, container: Container | None, size: int, tolerated: Tolerance | None = None
-) -> None:
-    """``container`` is None for a main configuration that has no sources yet. ``size`` is in bytes."""
+async def update_database(delivery: Delivery, container: Container | None, tolerated: Tolerance | None = None) -> None:
+    """``container`` is None for a main configuration that has no sources yet."""
     driver, extension = delivery.driver, extension_of(container) if container else ""
     with delivery.step("update-database", container.name if container else "") as step:
         ending = delivery.request.end_sessions and driver.ends_sessions
@@ -40,8 +38,12 @@ async def update_database(
             way_out = "delivery.advice_end_sessions" if driver.ends_sessions else "delivery.advice_close_sessions"
             outcome = replace(outcome, advice=phrase(way_out))
         delivery.accept(step, outcome, container)
-        said_done = bool(outcome.messages) and outcome.messages[-1].level == "success"
-        if outcome.planned or (said_done and size > MOST_BYTES_ALWAYS_COMPARED):
+        if outcome.planned:
             return
-        if await has_unapplied(delivery, step, extension):
+        unapplied = await has_unapplied(delivery, step, extension)
+        if unapplied:
             step.fail(phrase("delivery.not_applied"), phrase("delivery.advice_not_applied"))
+        if unapplied is None:
+            if not (outcome.messages and outcome.messages[-1].level == "success"):
+                step.fail(phrase("delivery.update_not_proved"), phrase("delivery.advice_not_applied"))
+            step.detail = phrase("delivery.update_by_word")

@@ -29,12 +29,13 @@ _EMPTY_BASE = (_ZEROS, "2af84151e959af78eab1cb38d137eedf33543af5")  # The second
 class Content:
     """``token`` changes with every change that is saved, applied or not; it is empty if it could not be had.
 
-    ``dump`` is the folder with an extension's files.
+    ``dump`` is the folder with an extension's files. A token that is no digest is a generation id.
     """
 
     token: str
     outcome: Outcome
     dump: Path | None = None
+    is_digest: bool = True
 
     def matches(self, held: Held) -> bool:
         """Whether the base is as we last loaded or dumped it."""
@@ -48,7 +49,8 @@ async def content_of(driver: Driver, extension: str) -> Content:
         return await _extension_content(driver, extension)
     if driver.installation.reaches(GENERATION_ID):
         token, outcome = await driver.generation_id()
-        return Content(NOTHING if token in _EMPTY_BASE else token, outcome)
+        if not outcome.is_declined:
+            return Content(NOTHING if token in _EMPTY_BASE else token, outcome, is_digest=False)
     file = driver.new_path("main.cf")
     outcome = await driver.run(operations.save_binary(file))
     return Content(await asyncio.to_thread(_spent_digest, file) if outcome.ok and not driver.dry else "", outcome)
@@ -60,17 +62,18 @@ async def required_content(delivery: Delivery, step: Step, extension: str) -> Co
     return content
 
 
-async def has_unapplied(delivery: Delivery, step: Step, extension: str) -> bool:
-    """Whether the saved configuration differs from that of the database."""
+async def has_unapplied(delivery: Delivery, step: Step, extension: str) -> bool | None:
+    """Whether the saved configuration differs from that of the database. None if the platform will not say."""
     saved, applied = delivery.driver.new_path("saved"), delivery.driver.new_path("applied")
-    await delivery.require(step, operations.save_binary(saved, extension))
-    digest = await asyncio.to_thread(_spent_digest, saved)
     outcome = await delivery.driver.run(operations.save_applied_binary(applied, extension))
-    if extension and not (outcome.ok or outcome.advice):  # One that was never applied has nothing to save.
+    if outcome.is_declined:
         delivery.record(step, outcome)
-        return True
+        # An extension that was never applied has nothing to save.
+        return True if outcome.says("no-extension") or _is_hollow(outcome) else None
     delivery.accept(step, outcome)
-    return digest != await asyncio.to_thread(_spent_digest, applied)
+    digest = await asyncio.to_thread(_spent_digest, applied)
+    await delivery.require(step, operations.save_binary(saved, extension))
+    return digest != await asyncio.to_thread(_spent_digest, saved)
 
 
 async def keep_copy(delivery: Delivery, step: Step, extension: str, name: str, *, changed: bool) -> None:
@@ -120,12 +123,17 @@ async def _extension_content(driver: Driver, extension: str) -> Content:
         return Content("", outcome)
     if outcome.ok:
         return Content(digest_of(await asyncio.to_thread(fingerprint, folder)), outcome, folder)
+    if outcome.says("no-extension") or _is_hollow(outcome):
+        return Content(NOTHING, Outcome(outcome.command))
     names, listing = await driver.extension_names()
-    # Rolled back before it was ever applied, an extension stays in the list with no content.
-    hollow = any(f"ConfigCAS/{_ZEROS}" in line.replace("\\", "/") for line in outcome.answer)
-    if listing.ok and (hollow or fold(extension) not in map(fold, names)):
+    if listing.ok and fold(extension) not in map(fold, names):
         return Content(NOTHING, listing)
     return Content("", outcome)
+
+
+def _is_hollow(outcome: Outcome) -> bool:
+    """Rolled back before it was ever applied, an extension stays in the list with no content."""
+    return any(f"ConfigCAS/{_ZEROS}" in line.replace("\\", "/") for line in outcome.answer)
 
 
 def _without_repeating(file: Path, earlier: Sequence[Path]) -> Path:

@@ -126,7 +126,7 @@ async def _fill(delivery: Delivery, file: Path, source: Source, extension: str, 
         delivery.accept(step, outcome)
         await require_written(delivery, step, extension, before, await required_content(delivery, step, extension), {})
     if apply:
-        await update_database(delivery, None, file.stat().st_size)
+        await update_database(delivery, None)
 
 
 def _extract(project: Project, report: Report, file: Path, extension: str) -> None:

@@ -11,7 +11,7 @@ from agent_profile.onec.metadata import support
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform import operations
 from agent_profile.onec.platform.outcome import Tolerance
-from agent_profile.onec.platform.versions import GENERATION_ID, PARTIAL_FLAG, dotted, platform_for_format
+from agent_profile.onec.platform.versions import PARTIAL_FLAG, dotted, platform_for_format
 from agent_profile.project.delivery import history, read_back
 from agent_profile.project.delivery.applying import check_in_base, update_database
 from agent_profile.project.delivery.base_content import (
@@ -96,12 +96,11 @@ async def deliver(delivery: Delivery, pending: Pending, edited: Collection[Path]
         held.stage, held.unchecked = "checked", []
         await _remember(delivery, pending)
     if held.stage == "checked":
-        size = sum(stamp.size for stamp in pending.files.values())
-        await update_database(delivery, container, size, excuses.on_check)
+        await update_database(delivery, container, excuses.on_check)
         held.stage = "applied"
-        if not (extension or delivery.driver.installation.reaches(GENERATION_ID)):
-            # There the token is a digest of the .cf, whose bytes the update may change.
-            held.token = (await content_of(delivery.driver, extension)).token
+        if not (extension or delivery.dry):
+            # An update may change the bytes of the .cf, and a dynamic one is not known to keep the generation id.
+            held.token = (await content_of(delivery.driver, extension)).token or held.token
         await _remember(delivery, pending)
 
 

@@ -8,10 +8,10 @@ from pathlib import Path
 from agent_profile.core.catalogue import phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.container.compare import first_different_line, module_files, read_code
-from agent_profile.onec.findings import Finding, Severity
+from agent_profile.onec.findings import Finding
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.platform import operations
-from agent_profile.onec.platform.versions import GENERATION_ID, PARTIAL_FLAG
+from agent_profile.onec.platform.versions import PARTIAL_FLAG
 from agent_profile.onec.schema import kinds
 from agent_profile.project.delivery.base_content import NOTHING, Content, has_unapplied
 from agent_profile.project.delivery.delivery import Delivery
@@ -27,7 +27,7 @@ async def require_written(
     """A generation id is new after every load. A digest is not, if the base already had the same."""
     if delivery.dry or after.token not in (before.token, NOTHING):
         return
-    by_digest = after.token != NOTHING and (extension or not delivery.driver.installation.reaches(GENERATION_ID))
+    by_digest = after.token != NOTHING and after.is_digest
     if by_digest and (after.token == digest_of(sources) or await has_unapplied(delivery, step, extension)):
         return
     step.fail(phrase("delivery.not_loaded"), phrase("delivery.advice_repeat"))
@@ -54,12 +54,12 @@ async def compare_with_base(
     ours = set(map(fold, modules))
     candidates = in_base if whole else [name for name in plan.removed if name in in_base]
     left = [name for name in candidates if fold(name) not in ours and read_code(in_base[name])]
-    for name in plan.removed:
-        if name not in in_base and (folder / name).is_file():
-            step.findings.append(_about(container.path / name, "warning"))
+    # After a full load, such a file is the default that the platform writes for an object that has none.
+    kept = [] if plan.full else [name for name in plan.removed if name not in in_base and (folder / name).is_file()]
     await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
     if any(finding.severity == "error" for finding in step.findings):
         step.fail(phrase("delivery.code_lost"), phrase("delivery.advice_code_lost"))
+    refuse_leftovers(step, container, kept)
     step.detail = phrase("delivery.modules_match", count=len(modules))
     return left
 
@@ -80,12 +80,9 @@ async def empty_modules(delivery: Delivery, step: Step, container: Container, na
 
 def refuse_leftovers(step: Step, container: Container, names: Collection[str]) -> None:
     if names:
-        step.findings += [_about(container.path / name, "error") for name in names]
-        step.fail(phrase("delivery.code_lost"))
-
-
-def _about(path: Path, severity: Severity) -> Finding:
-    return Finding(path, 1, 1, severity, "not-removed", phrase("delivery.stays_in_base"))
+        message = phrase("delivery.stays_in_base")
+        step.findings += [Finding(container.path / name, 1, 1, "error", "not-removed", message) for name in names]
+        step.fail(phrase("delivery.not_removed"))
 
 
 async def _dumped(delivery: Delivery, step: Step, container: Container, only: Collection[str] | None) -> Path | None:

@@ -17,7 +17,6 @@ from agent_profile.project.delivery.applying import check_in_base, update_databa
 from agent_profile.project.delivery.base_content import required_content
 from agent_profile.project.delivery.delivery import Delivery, on_new_base
 from agent_profile.project.delivery.excuses import Excuses
-from agent_profile.project.delivery.fingerprint import dump_files
 from agent_profile.project.delivery.preflight import preflight
 from agent_profile.project.delivery.publishing import Artifact, publish
 from agent_profile.project.delivery.read_back import require_written
@@ -80,8 +79,7 @@ async def _load(delivery: Delivery, plan: ReleasePlan, container: Container, fol
     if container in plan.built and grounded:
         await check_in_base(delivery, container, excuses.on_check)
     if grounded:
-        size = await asyncio.to_thread(lambda: sum((folder / name).stat().st_size for name in dump_files(folder)))
-        await update_database(delivery, container, size, excuses.on_check)
+        await update_database(delivery, container, excuses.on_check)
     else:
         with delivery.step("check-applicability", container.name) as step:
             step.skip(phrase("delivery.no_main_to_check"))

@@ -1,6 +1,9 @@
 import asyncio
+import contextlib
 import json
 import shutil
+import socket
+import uuid
 import zipfile
 from pathlib import Path
 
@@ -174,9 +177,28 @@ async def test_two_profiles_cannot_work_on_one_base(bench, tmp_path, monkeypatch
 @pytest.mark.parametrize(("system", "folder"), [("windows", "D:/Public"), ("linux", "/tmp"), ("macos", "/tmp")])
 def test_a_server_bases_lock_is_in_no_users_own_folder(system, folder):
     environment = {"PUBLIC": "D:/Public", "TEMP": "D:/Иван", "TMPDIR": "/home/ivan"}
-    names = ("srv\\ut", "tcp://10.0.0.1:1541\\UT", "srv\\erp")
+    names = ("srv\\ut", "tcp://SRV.corp.local:1541\\UT", "srv\\erp")
     same, too, other = (infobases.lock_path(Infobase("server", name), system, environment) for name in names)
     assert (same.parent, same == too, same == other) == (Path(folder), True, False)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "waits"),
+    [
+        ("srv", "tcp://10.0.0.1:1541", True),
+        ("10.0.0.1", "srv", True),
+        ("localhost", socket.gethostname().upper(), True),
+        ("srv", "srv2", False),
+        ("10.0.0.1", "10.0.0.2", False),
+        ("srv", "srv:1641", False),
+    ],
+)
+def test_bases_of_one_name_block_each_other_only_if_their_server_may_be_one(first, second, waits):
+    name = uuid.uuid4().hex
+    refusal = pytest.raises(UserError, match="уже работает") if waits else contextlib.nullcontext()
+    held, wanted = (infobases.exclusive(Infobase("server", f"{server}\\{name}")) for server in (first, second))
+    with held, refusal, wanted:
+        pass
 
 
 async def test_a_mistyped_base_leaves_no_folder(bench):

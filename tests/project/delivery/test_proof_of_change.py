@@ -8,7 +8,7 @@ from agent_profile.project.delivery.importing import base_extensions, import_sou
 from agent_profile.project.delivery.release import build_release
 from agent_profile.project.delivery.report_text import render
 from agent_profile.project.delivery.steps import Request
-from tests.support.platform_bench import CODE, Bench, install_stand_ins, launched, write, write_configuration
+from tests.support.platform_bench import CODE, Bench, install_stand_ins, step, write, write_configuration
 from tests.support.platform_bench import bench as bench
 from tests.support.standin.binaries import pack
 from tests.support.standin.infobase import read_tree
@@ -47,13 +47,31 @@ async def test_an_update_that_did_nothing_fails_and_is_redone(bench, target, on,
     assert bench.base.state["database"][target.removeprefix("main")] == read_tree(bench.root / FOLDERS[target])
 
 
-async def test_a_huge_configuration_is_compared_only_when_the_platform_does_not_say_done(bench, monkeypatch):
-    monkeypatch.setattr("agent_profile.project.delivery.applying.MOST_BYTES_ALWAYS_COMPARED", 10)
-    bench.fault("/UpdateDBCfg", skip=True, log=["Конфликт блокировок при выполнении транзакции"])
-    assert (await update(bench)).failed_step.name == "update-database"
-    bench.fault()
-    bench.calls()
-    assert ((await update(bench)).verdict, launched(bench.calls())) == ("passed", ["/UpdateDBCfg"])
+@pytest.mark.parametrize(
+    "answer",
+    [{}, {"exit": 1, "log": ["Ошибка в параметрах командной строки."]}, {"silent": True}],
+    ids=["nothing", "an error", "no files"],
+)
+async def test_a_designer_without_the_rarer_commands_still_deploys_and_loses_nothing(bench, answer):
+    bench.lacks("/GetConfigGenerationID", "/DumpDBCfg", **answer)
+    report = await update(bench)
+    assert (report.verdict, "по сообщению платформы" in render(report)) == ("passed", True)
+    write(bench.root / "src/cf" / MODULE, CODE + "// правка\n")
+    assert "частичная" in render(await update(bench))
+    bench.edit_in_designer(MODULE, b"// Designer")
+    assert "меняли в базе" in render(await update(bench))
+    assert bench.base.state["database"][""] == read_tree(bench.root / "src/cf")
+
+
+@pytest.mark.parametrize("target", FOLDERS)
+async def test_an_update_with_neither_proof_fails_and_says_so(bench, target):
+    bench.lacks("/UpdateDBCfg", "/DumpDBCfg", log=["Конфликт блокировок при выполнении транзакции"])
+    assert "Неизвестно, обновлена ли" in str((await update(bench, target)).failed_step.detail)
+
+
+async def test_a_module_check_that_said_nothing_is_not_shown_as_passed(bench):
+    bench.lacks("/CheckModules")
+    assert step(await update(bench), "check-modules").status == "skipped"
 
 
 @pytest.mark.parametrize("target", FOLDERS)

@@ -45,6 +45,20 @@ async def test_lock_edit_commit_keeps_a_colleagues_work(bound):
     assert "ничего не помещено" in render(await do(bound, "commit", NAME, comment="ещё раз"))
 
 
+async def test_a_deleted_help_page_that_stays_in_the_base_fails_every_deploy_until_it_is_settled(bound):
+    name = "CommonModules/Общий/Ext/Help/ru.html"
+    bound.edit_in_designer(name, b"<p>help</p>")
+    bound.change_base(repository=bound.base.state["repository"] | {"mine": [NAME]})
+    await dump_sources(bound.project, "", Request())
+    bound.commit()
+    (bound.root / "src/cf" / name).unlink()
+    for _ in range(2):
+        report = await update_base(bound.project, "", Request())
+        assert [finding.code for finding in report.failed_step.findings] == ["not-removed"]
+    write(bound.root / "src/cf" / name, "<p>help</p>")
+    assert (await update_base(bound.project, "", Request())).verdict == "passed"
+
+
 async def test_stale_sources_cannot_be_loaded_after_a_lock(bound):
     await dump_sources(bound.project, "", Request())
     write(bound.root / "src/cf" / MODULE, CODE + "// правка до захвата\n")

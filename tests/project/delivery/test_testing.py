@@ -197,7 +197,9 @@ async def test_a_mistyped_path_is_named(scenarios, key, verdict):
     assert report.verdict == verdict and key in render(report)
 
 
-async def test_a_client_that_asks_about_the_processor_gets_its_advice(scenarios):
-    scenarios.set(PLATFORM_TIMEOUT=1)
+async def test_a_client_that_asks_about_the_processor_gets_its_advice_early(scenarios, monkeypatch):
+    monkeypatch.setattr("agent_profile.onec.platform.driver.CLIENT_START_TIMEOUT", 1)
+    scenarios.set(PLATFORM_TIMEOUT=11)
     scenarios.fault("ENTERPRISE", protected_user=True)
-    assert "DisableUnsafeActionProtection" in render(await run(scenarios))
+    shown = render(await run(scenarios))
+    assert "DisableUnsafeActionProtection" in shown and " 1 с" in shown

@@ -7,8 +7,8 @@ those with the word «выдуман», unless a library declares them.
 
 import json
 import re
+from html import escape
 from pathlib import Path
-from xml.sax.saxutils import escape, quoteattr
 
 from tests.support.standin.infobase import Failure, module_id
 
@@ -24,6 +24,11 @@ ENGLISH = {
     "vanessashutdown": "завершитьработусистемы",
 }
 CLIENT_FIELDS = {"Имя", "ТипКлиента", "ПутьКИнфобазе", "ДопПараметры", "ИмяКомпьютера"}
+
+
+def quoteattr(text):
+    """That of xml.sax would double the time that the client takes to start."""
+    return f'"{escape(text)}"'
 
 
 def play(launch, base, flags):

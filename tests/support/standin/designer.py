@@ -203,11 +203,12 @@ def check_modules(base, command, flags, extension):
 
 
 def check_applicability(base, command, flags, extension):
-    """A missing target is only logged; the exit code stays 0."""
+    """A missing target is only logged; the exit code stays 0. An event can be intercepted though it has no handler."""
     main = modules(base, "")
     for path, text in modules(base, extension).items():
         for target in re.findall(r'&(?:Перед|После|Вместо|ИзменениеИКонтроль)\("(\w+)"\)', text):
-            if not re.search(rf"(?:Процедура|Функция) {target}\(", main.get(path, "")):
+            is_event = not path.endswith("/Module.bsl") and target.startswith(("Перед", "При", "Обработка"))
+            if not is_event and not re.search(rf"(?:Процедура|Функция) {target}\(", main.get(path, "")):
                 base.launch.log.append(f'{extension} {module_id(path)}: Не найден метод "{target}"')
 
 
