@@ -82,7 +82,7 @@ async def test_our_own_loads_need_no_copy_even_when_they_failed(bench, home):
     [
         ("main", "/DumpCfg", {"skip": True}),
         ("main", "/DumpCfg", {"exit": 1}),
-        ("main", "/GetConfigGenerationID", {"skip": True}),
+        ("main", "/GetConfigGenerationID", {"exit": 1, "log": ["Не найдена лицензия."]}),
         ("Расш", "/DumpConfigToFiles", {"exit": 1}),
     ],
 )
@@ -91,6 +91,12 @@ async def test_with_no_copy_there_is_no_load(filled, home, target, on, fault):
     assert (await update(filled, target)).verdict == "failed"
     assert "/LoadConfigFromFiles" not in launched(filled.calls())
     assert copies(home) == []
+
+
+async def test_with_no_generation_id_the_copy_is_still_made_first(filled, home):
+    filled.lacks("/GetConfigGenerationID")
+    assert (await update(filled, "main")).verdict == "passed"
+    assert len(copies(home)) == 1
 
 
 async def test_no_copy_is_ever_dropped(bench, home):
