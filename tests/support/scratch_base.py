@@ -95,6 +95,9 @@ OBJECTS = {
     + part("resources", "Сумма", typed("Число"), balance=True)
     + part("resources", "Количество", typed("Число"), accountingFlag=f"{_ACCOUNTS}.AccountingFlag.Количественный"),
     "DataProcessor.Счетчик": part("attributes", "Шаг", typed("Число")),
+    "CommonAttribute.Автор": typed("Строка")
+    + tags(autoUse="DontUse", dataSeparation="DontUse", content=tags(metadata="Catalog.Упаковки", use="Use")),
+    "CommonTemplate.Письмо": tags(templateType="TextDocument"),
     "CommonModule.События": tags(server=True),
     "EventSubscription.ДляВсех": subscription("OnWrite", "DocumentObject", "ДляВсех"),
     "EventSubscription.ДляПрихода": subscription("OnWrite", "DocumentObject.Приход", "ДляПрихода"),
@@ -166,6 +169,7 @@ def write_project(root):
     files["Configuration/Configuration.mdo"] = _descriptor(
         "Configuration", "Учет", tags(scriptVariant="Russian") + listed
     )
+    files["CommonTemplates/Письмо/Template.txt"] = "\ufeffДобрый день"
     for path, text in files.items():
         (root / "src" / path).parent.mkdir(parents=True, exist_ok=True)
         (root / "src" / path).write_text(text, encoding="utf-8")

@@ -19,7 +19,7 @@ from agent_profile.onec.schema.types import TypeDescription
 _RECORDS = re.compile(rb"<RegisterRecords>.*?</RegisterRecords>|<registerRecords>[^<]*<", re.DOTALL)
 _REGISTER = re.compile(r">\s*(\w+Register\.[^<\s]+)")
 _GLOBAL = re.compile(rb"<[Gg]lobal>\s*true")
-_TAKE_COMMON_ATTRIBUTES = frozenset(
+TAKE_COMMON_ATTRIBUTES = frozenset(
     kind for kind in kinds.ROOT_KINDS if kind.is_register or (kind.is_reference and kind is not kinds.ENUM)
 ) | {kinds.DOCUMENT_JOURNAL}
 
@@ -137,7 +137,7 @@ class Scope:
 
     def common_attributes(self, owner: MetaObject) -> tuple[MetaObject, ...]:
         """Those whose content includes the object, separators among them."""
-        if owner.kind not in _TAKE_COMMON_ATTRIBUTES:
+        if owner.kind not in TAKE_COMMON_ATTRIBUTES:
             return ()
         if self._common_attributes is None or not self._frozen:
             self._common_attributes = [(one, explicit_uses(one)) for one in self.objects(kinds.COMMON_ATTRIBUTE)]

@@ -16,7 +16,8 @@ from agent_profile.onec.runtime.base.presentations import present
 from agent_profile.onec.runtime.base.records import record_key
 from agent_profile.onec.runtime.base.references import DataRef, absent_attribute
 from agent_profile.onec.runtime.base.store import Table
-from agent_profile.onec.runtime.base.writable import Writable
+from agent_profile.onec.runtime.base.templates import own_template
+from agent_profile.onec.runtime.base.writable import Changeable, Writable
 from agent_profile.onec.runtime.conversion import is_filled, to_string
 from agent_profile.onec.runtime.errors import BslError, type_mismatch
 from agent_profile.onec.runtime.objects import Method, getter, method
@@ -27,7 +28,7 @@ _READ_ONLY = frozenset({"Ссылка", "ЭтоГруппа", "Предопре�
 _NOT_SELECTED = "Элемент не выбран!"
 
 
-class AttributedObject(Writable):
+class AttributedObject(Changeable):
     module_kind = kinds.OBJECT_MODULE
 
     def __init__(self, table: Table, row: Row) -> None:
@@ -80,6 +81,10 @@ class AttributedObject(Writable):
         else:
             super().set_property(key, name, value)
 
+    @method("ПолучитьМакет")
+    def get_template(self, name: Value) -> Value:
+        return own_template(self.table.subject, name)
+
     @method("ПроверитьЗаполнение")
     def check_filling(self) -> bool:
         fields = [field for field in self.table.fields if self.uses(field)]
@@ -100,7 +105,7 @@ class DataProcessorObject(AttributedObject, name="ОбработкаОбъект
         self.instance.run_statements()
 
 
-class StoredObject(AttributedObject):
+class StoredObject(AttributedObject, Writable):
     """An object that has a reference."""
 
     new_code_event: ClassVar[str]

@@ -212,6 +212,8 @@ class DocumentObject(StoredObject, name="ДокументОбъект"):
         self.write(_UNPOST if mark and self.values["Проведен"] else _WRITE)
 
     def delete_dependents(self) -> None:
+        if self.values["Проведен"]:
+            self.table.store.session.assume("deleting a posted document unposts it and erases all its records")
         if not self.exchange.is_loading:
             self._unpost("удалить", self.values["Проведен"])
         for name in self.table.subject.references("RegisterRecords"):

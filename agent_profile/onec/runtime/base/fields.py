@@ -13,7 +13,7 @@ from agent_profile.onec.runtime.library.qualifiers import DateQualifiers, Number
 from agent_profile.onec.runtime.library.type_descriptions import TypeDescription
 from agent_profile.onec.runtime.library.value_storages import ValueStorage
 from agent_profile.onec.runtime.session import Session, current_session
-from agent_profile.onec.runtime.types import TypeValue
+from agent_profile.onec.runtime.types import TypeValue, construct
 from agent_profile.onec.runtime.values import Value
 from agent_profile.onec.schema import kinds, types
 
@@ -97,7 +97,9 @@ class Field:
         name = self.description.types[0].name
         if name in _FIRST_VALUES:
             return enum_value(name, _FIRST_VALUES[name])
-        return ValueStorage(None) if name == "ХранилищеЗначения" else None
+        if name == "ХранилищеЗначения":
+            return ValueStorage(None)
+        return None if "." in name or name == "Тип" else construct(name, ())
 
 
 class Fields:

@@ -1,7 +1,5 @@
 """Locks. A run is the only session of its base, so a managed lock only checks what it is given."""
 
-import weakref
-
 from agent_profile.onec.runtime.base.references import DataRef
 from agent_profile.onec.runtime.base.store import current_store
 from agent_profile.onec.runtime.enumerations import enum_value
@@ -10,7 +8,7 @@ from agent_profile.onec.runtime.global_context import function
 from agent_profile.onec.runtime.library.arrays import Numbered
 from agent_profile.onec.runtime.library.rows import Rows
 from agent_profile.onec.runtime.objects import PlatformObject, constructor, getter, method, setter, stored
-from agent_profile.onec.runtime.session import Session
+from agent_profile.onec.runtime.session import Session, current_session
 from agent_profile.onec.runtime.values import EqualByContent, ObjectValue, Value, type_name_of
 from agent_profile.onec.schema import kinds
 
@@ -107,20 +105,22 @@ class DataLock(Numbered[LockItem], name="БлокировкаДанных", titl
     def lock(self) -> None:
         for item in self.items:
             item.check()
-        if not current_store().journal.depth:
+        modes = [container.root.text("DataLockControlMode") for container in current_session().scope.containers[:1]]
+        if not current_store().journal.depth or modes == ["Automatic"]:
             raise BslError(
                 "Использование блокировки допустимо только внутри транзакции в режиме управляемых блокировок"
             )
 
 
 class ObjectLocks:
-    """A state of the session: which object in memory holds each reference locked. A dropped object lets it go."""
+    """A state of the session: which object in memory holds each reference locked."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._holders: weakref.WeakValueDictionary[DataRef, ObjectValue] = weakref.WeakValueDictionary()
+        self._holders: dict[DataRef, ObjectValue] = {}
 
     def lock(self, reference: DataRef, holder: ObjectValue) -> None:
+        # The platform frees the lock when the last variable lets the object go, which cannot be told here.
         if reference.is_filled() and self._holders.get(reference, holder) is not holder:
             self._session.assume("an object that locked the same reference earlier is no longer in use")
         self._holders[reference] = holder

@@ -18,6 +18,7 @@ from agent_profile.onec.runtime.base.presentations import present
 from agent_profile.onec.runtime.base.records import matches
 from agent_profile.onec.runtime.base.references import DataRef, EnumRef
 from agent_profile.onec.runtime.base.store import Table
+from agent_profile.onec.runtime.base.templates import own_template
 from agent_profile.onec.runtime.base.writable import Writable
 from agent_profile.onec.runtime.base.written_values import predefined_item
 from agent_profile.onec.runtime.comparison import sort_key
@@ -36,6 +37,10 @@ class Manager(ModuleOwner):
 
     def __init__(self, table: Table) -> None:
         self.table = table
+
+    @method("ПолучитьМакет")
+    def get_template(self, name: Value) -> Value:
+        return own_template(self.table.subject, name)
 
     def metadata(self) -> MetadataObject:
         return metadata_of(self.table.subject)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.scope import TAKE_COMMON_ATTRIBUTES, explicit_uses
 from agent_profile.onec.runtime import errors
 from agent_profile.onec.runtime.arguments import expect
 from agent_profile.onec.runtime.base.families import GENERATED
@@ -15,7 +16,7 @@ from agent_profile.onec.runtime.enumerations import enum_value
 from agent_profile.onec.runtime.errors import Unsupported
 from agent_profile.onec.runtime.global_context import global_property
 from agent_profile.onec.runtime.library.arrays import Array, Numbered
-from agent_profile.onec.runtime.objects import PlatformObject, method
+from agent_profile.onec.runtime.objects import PlatformObject, method, stored
 from agent_profile.onec.runtime.session import Session, current_session
 from agent_profile.onec.runtime.types import TypeValue
 from agent_profile.onec.runtime.values import Number, Value, from_unicode
@@ -131,6 +132,8 @@ class MetadataObject(_ReadOnly, name="ОбъектМетаданных", title="
                 return MetadataList(
                     metadata_of(found) for found in map(scope.find, subject.references(known.name)) if found
                 )
+            case "content" if subject.kind is kinds.COMMON_ATTRIBUTE:
+                return CommonAttributeContent(subject)
             case "method":
                 return text.partition(".")[2] if text.startswith("CommonModule.") else text
             case "value" if subject.parent:
@@ -234,6 +237,36 @@ class MetadataList(Numbered[MetadataObject], name="КоллекцияЗначе�
     @method("Содержит")
     def contains(self, item: Value) -> bool:
         return item in self.items
+
+
+class CommonAttributeUse(PlatformObject, name="ЭлементСоставаОбщегоРеквизита"):
+    metadata: Value = stored("Метаданные", None)
+    use: Value = stored("Использование", None)
+
+    def __init__(self, metadata: MetadataObject, use: str) -> None:
+        self.metadata = metadata
+        self.use = enum_value("ИспользованиеОбщегоРеквизита", use)
+
+
+class CommonAttributeContent(PlatformObject, name="СоставОбщегоРеквизита"):
+    """It has every object that can take a common attribute, whether or not that uses this one."""
+
+    def __init__(self, attribute: MetaObject) -> None:
+        self._uses = explicit_uses(attribute)
+
+    @method("Найти")
+    def find(self, item: Value) -> CommonAttributeUse | None:
+        subject = expect(item, MetadataObject, 1).subject
+        if subject.kind not in (*TAKE_COMMON_ATTRIBUTES, kinds.CONSTANT, kinds.SCHEDULED_JOB):
+            return None
+        use = {True: "Использовать", False: "НеИспользовать", None: "Авто"}[self._uses.get(subject.full_name)]
+        if use == "Авто" and subject.kind not in TAKE_COMMON_ATTRIBUTES:
+            current_session().assume("the content of any common attribute lists constants and scheduled jobs")
+        return CommonAttributeUse(item, use)
+
+    @method("Содержит")
+    def contains(self, item: Value) -> bool:
+        return self.find(item) is not None
 
 
 class StandardAttribute(_ReadOnly, name="ОписаниеСтандартногоРеквизита", title="Описание стандартного реквизита"):

@@ -17,17 +17,29 @@ _PARTLY_KNOWN = {
     "BusinessProcess": _NUMBERED,
     "Task": f"{_NUMBERED} DescriptionLength",
     "AccountingRegister": "ChartOfAccounts Correspondence DataLockControlMode ListPresentation",
-    "CommonAttribute": "Type FillChecking",
+    "CommonAttribute": "Type FillChecking Content/option AutoUse DataSeparation SeparatedDataUse",
     "AddressingAttribute": "Type FillChecking",
-    "AccountingFlag": "Type",
-    "ExtDimensionAccountingFlag": "Type",
+    "AccountingFlag": "Type FillChecking",
+    "ExtDimensionAccountingFlag": "Type FillChecking",
     "Dimension": "Type",
     "Language": "LanguageCode",
     "DocumentJournal": "RegisteredDocuments ListPresentation",
     "Configuration": "Version Vendor BriefInformation DetailedInformation DefaultLanguage ScriptVariant",
 }
 """Kinds that the schema has no layout for."""
+_USES = {"Use": "Использовать", "DontUse": "НеИспользовать"}
+_SEPARATED_USES = {"Independently": "Независимо", "IndependentlyAndSimultaneously": "НезависимоИСовместно"}
 _MORE = [
+    Property("AutoUse", "АвтоИспользование", "choice", "Use", _USES),
+    Property("ContentUse", "Использование", "choice", "Auto", {"Auto": "Авто", **_USES}),
+    Property(
+        "DataSeparation",
+        "РазделениеДанных",
+        "choice",
+        "Separate",
+        {"Separate": "Разделять", "DontUse": "НеИспользовать"},
+    ),
+    Property("SeparatedDataUse", "ИспользованиеРазделяемыхДанных", "choice", "Independently", _SEPARATED_USES),
     Property("MaxExtDimensionCount", "МаксКоличествоСубконто", "integer"),
     Property("ExtDimensionTypes", "ВидыСубконто", "reference"),
     Property("OrderLength", "ДлинаПорядка", "integer"),
@@ -49,6 +61,10 @@ _MORE = [
 _ALL = {**PROPERTIES, **{known.name: known for known in _MORE}}
 
 ENUMERATIONS = {
+    "AutoUse": "АвтоИспользованиеОбщегоРеквизита",
+    "ContentUse": "ИспользованиеОбщегоРеквизита",
+    "DataSeparation": "РазделениеДанныхОбщегоРеквизита",
+    "SeparatedDataUse": "ИспользованиеРазделяемыхДанныхОбщегоРеквизита",
     "HierarchyType": "ВидИерархии",
     "SubordinationUse": "ИспользованиеПодчинения",
     "Catalog.CodeType": "ТипКодаСправочника",

@@ -22,10 +22,13 @@ class _Series:
 
     def __init__(self) -> None:
         self.holders: dict[Value, set[DataRef]] = {}
+        self.spellings: dict[Value, Value] = {}
         self._highest: dict[str, Value] = {}
         """By prefix."""
 
-    def note(self, code: Value) -> set[DataRef]:
+    def note(self, spelled: Value) -> set[DataRef]:
+        code = _comparable(spelled)
+        self.spellings[code] = spelled
         for prefix, highest in self._highest.items():
             if type(code) is not str or code.startswith(prefix):
                 self._highest[prefix] = max(highest, code)
@@ -53,7 +56,7 @@ class Numbering:
         return self._series.setdefault(_series_key(table, row), _Series())
 
     def note(self, table: Table, row: Row) -> None:
-        self._series_of(table, row).note(_code(row)).add(row["Ссылка"])
+        self._series_of(table, row).note(row[code_name(table)]).add(row["Ссылка"])
 
     def is_taken(self, table: Table, row: Row) -> bool:
         holders = self._series_of(table, row).holders.get(_code(row), set()) - {row["Ссылка"]}
@@ -69,14 +72,14 @@ class Numbering:
             code = series.highest("", 0) + 1
         else:
             highest = series.highest(prefix.upper(), "")
-            parts = _COUNTER.fullmatch(highest[len(prefix) :])
+            parts = _COUNTER.fullmatch(series.spellings.get(highest, "").rstrip()[len(prefix) :])
             assert parts
             head = prefix + parts[1]
             width = len(parts[2]) or max(field.description.string.length - len(head), 0)
             code = head + str(int(parts[2] or 0) + 1).zfill(width)
         if _comparable(field.adjust(code)) != _comparable(code):
             raise BslError(f'Не удалось получить новое значение поля "{field.name}": превышена его длина')
-        series.note(_comparable(code))
+        series.note(code)
         return field.adjust(code)
 
 

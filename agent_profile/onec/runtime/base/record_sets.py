@@ -11,7 +11,7 @@ from agent_profile.onec.runtime.base.lines import Line, Lines
 from agent_profile.onec.runtime.base.moments import PointInTime
 from agent_profile.onec.runtime.base.store import Table
 from agent_profile.onec.runtime.base.writable import Writable
-from agent_profile.onec.runtime.conversion import is_filled, to_boolean
+from agent_profile.onec.runtime.conversion import to_boolean
 from agent_profile.onec.runtime.enumerations import EnumValue, enum_name, enum_value
 from agent_profile.onec.runtime.errors import BslError, Unsupported
 from agent_profile.onec.runtime.library.value_tables import ValueTable
@@ -79,7 +79,6 @@ class RecordSet(Writable, Lines[Line]):
     module_kind = kinds.RECORD_SET_MODULE
     record_class: ClassVar[type[Record]]
     is_marked: bool = stored("Записывать", False)
-    locks_for_update: bool = stored("БлокироватьДляИзменения", False)
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -124,9 +123,9 @@ class RecordSet(Writable, Lines[Line]):
         self.is_modified = False
 
     def _fill_recorder(self) -> None:
+        """From the filter, also in records that were loaded from another recorder's."""
         for record in self.items if self.table.has_recorder else ():
-            if not is_filled(record.get_item("Регистратор")):
-                record.set_item("Регистратор", self.filter.conditions().get("Регистратор"))
+            record.set_item("Регистратор", self.filter.conditions().get("Регистратор"))
 
     def settled_rows(self) -> list[Row]:
         return [record.to_row() for record in self.items]
@@ -162,6 +161,7 @@ class InformationRecordSet(RecordSet, name="РегистрСведенийНаб
 
 class AccumulationRecordSet(RecordSet, name="РегистрНакопленияНаборЗаписей"):
     record_class = AccumulationRecord
+    locks_for_update: bool = stored("БлокироватьДляИзменения", False)
 
     @method("ДобавитьПриход")
     def add_receipt(self) -> Line:
@@ -174,6 +174,7 @@ class AccumulationRecordSet(RecordSet, name="РегистрНакопления�
 
 class AccountingRecordSet(RecordSet, name="РегистрБухгалтерииНаборЗаписей"):
     record_class = AccountingRecord
+    locks_for_update: bool = stored("БлокироватьДляИзменения", False)
 
     @method("ДобавитьДебет")
     def add_debit(self) -> Line:
@@ -187,16 +188,34 @@ class AccountingRecordSet(RecordSet, name="РегистрБухгалтерии�
         rows = enumerate(super().settled_rows(), 1)
         return [settled_entry(self.table, row, number, is_loading=self.exchange.is_loading) for number, row in rows]
 
+    def _numbered_columns(self) -> list[tuple[str, str, str]]:
+        """In a value table each extra dimension is two columns. Gives the side, that of the kind and of the value."""
+        chart = self.table.store.table(self.table.subject.text("ChartOfAccounts"))
+        numbers = range(1, chart.subject.number("MaxExtDimensionCount") + 1)
+        return [
+            (side, f"ВидСубконто{side}{at}", f"Субконто{side}{at}") for side in sides_of(self.table) for at in numbers
+        ]
+
     def table_of(self, lines: Iterable[Line], names: str) -> ValueTable:
-        """The platform's table also has the extra dimensions, as numbered columns."""
-        if not names or "субконто" in names.casefold():
-            raise Unsupported("РегистрБухгалтерииНаборЗаписей.Выгрузить с субконто")
-        return super().table_of(lines, names)
+        lines = list(lines)
+        table = super().table_of(lines, "")
+        self.table.store.session.assume("extra dimensions are the last columns of an unloaded set of entries")
+        pairs = {side: [iter(line.to_row()[f"Субконто{side}"]) for line in lines] for side in sides_of(self.table)}
+        for side, *column_names in self._numbered_columns():
+            columns = [table.columns.add(name) for name in column_names]
+            for row, remaining in zip(table.items, pairs[side], strict=True):
+                row.cells.update(zip(columns, next(remaining, (None, None)), strict=True))
+        return table.copy(None, names)
 
     def load(self, table: Value) -> None:
-        if isinstance(table, ValueTable) and any("субконто" in key for key in table.columns.by_key):
-            raise Unsupported("РегистрБухгалтерииНаборЗаписей.Загрузить с субконто")
         super().load(table)
+        for side, kind_name, value_name in self._numbered_columns():
+            kinds_column, values_column = (table.columns.find(name) for name in (kind_name, value_name))
+            if values_column and not kinds_column:
+                raise Unsupported(f"{self.members.name}.Загрузить без колонки {kind_name}")
+            for record, row in zip(self.items, table.items, strict=True) if values_column else ():
+                if is_filled(kind := row.read(kinds_column)):
+                    record.get_item(f"Субконто{side}").set_item(kind, row.read(values_column))
 
 
 _CLASSES: dict[kinds.Kind, type[RecordSet]] = {

@@ -6,7 +6,7 @@ from datetime import datetime
 from agent_profile.onec.runtime.base.fields import Field, Row
 from agent_profile.onec.runtime.base.numbering import PERIODS
 from agent_profile.onec.runtime.base.store import Table
-from agent_profile.onec.runtime.comparison import hash_key, is_same, sort_key
+from agent_profile.onec.runtime.comparison import hash_key, sort_key
 from agent_profile.onec.runtime.conversion import is_filled, to_string
 from agent_profile.onec.runtime.enumerations import in_words
 from agent_profile.onec.runtime.errors import BslError
@@ -106,10 +106,7 @@ def _recorder(conditions: Row, *, must_be_filled: bool) -> Value:
 
 
 def _fault(table: Table, row: Row, conditions: Row, is_loading: bool) -> str | None:
-    if table.has_recorder:
-        if is_filled(row["Регистратор"]) and not is_same(row["Регистратор"], conditions.get("Регистратор")):
-            return "Запись не соответствует установленному отбору!"
-    elif not matches(row, conditions):
+    if not table.has_recorder and not matches(row, conditions):
         return "Запись не соответствует установленному отбору!"
     if is_loading:
         return None

@@ -13,7 +13,7 @@ from agent_profile.onec.runtime.base.moments import PointInTime
 from agent_profile.onec.runtime.conversion import plain_digits
 from agent_profile.onec.runtime.errors import BslError
 from agent_profile.onec.runtime.library.uuids import Uuid
-from agent_profile.onec.runtime.objects import PlatformObject, getter, method
+from agent_profile.onec.runtime.objects import PlatformObject, method
 from agent_profile.onec.runtime.values import EqualByContent, Reference, Value
 from agent_profile.onec.schema import kinds
 
@@ -82,6 +82,8 @@ class DataRef(EqualByContent, PlatformObject):
         field = self.table.fields.by_key.get(key)
         if section := self.table.section_names.get(key):
             return read_only_section(section, self.table.sections[section], (self.row() or {}).get(section, ()))
+        if key in ("версияданных", "dataversion"):
+            return (self.row() or {}).get("ВерсияДанных", "")
         if field is None:
             absent = absent_attribute(self, self.table, key)
             return absent.value if absent else super().get_property(key, name)
@@ -92,10 +94,6 @@ class DataRef(EqualByContent, PlatformObject):
 
     def set_property(self, key: str, name: str, value: Value) -> None:
         raise errors.read_only(name) if self.has_property(key) else errors.no_property(name)
-
-    @getter("ВерсияДанных")
-    def get_version(self) -> Value:
-        return (self.row() or {}).get("ВерсияДанных", "")
 
     @method("Метаданные")
     def get_metadata(self) -> Value:

@@ -9,6 +9,7 @@ from agent_profile.onec.runtime.base import records, selections
 from agent_profile.onec.runtime.base.fields import Field, Row
 from agent_profile.onec.runtime.base.managers import Manager
 from agent_profile.onec.runtime.base.moments import record_order, starting_at, up_to
+from agent_profile.onec.runtime.base.record_keys import RecordKey
 from agent_profile.onec.runtime.base.record_managers import RecordManager
 from agent_profile.onec.runtime.base.record_sets import RecordSet, new_record_set
 from agent_profile.onec.runtime.base.references import DocumentRef
@@ -29,10 +30,6 @@ class RegisterManager(Manager):
     @method("СоздатьНаборЗаписей")
     def create_record_set(self) -> RecordSet:
         return new_record_set(self.table)
-
-
-class AccountingRegisterManager(RegisterManager, name="РегистрБухгалтерииМенеджер"):
-    pass
 
 
 class CalculationRegisterManager(RegisterManager, name="РегистрРасчетаМенеджер"):
@@ -75,12 +72,26 @@ class _SelectingManager(RegisterManager):
         return [row for row in rows if all(test(row) for test in tests)]
 
 
+class AccountingRegisterManager(_SelectingManager, name="РегистрБухгалтерииМенеджер"):
+    selection_class = selections.AccountingSelection
+
+
 class InformationRegisterManager(_SelectingManager, name="РегистрСведенийМенеджер"):
     selection_class = selections.InformationSelection
 
     @method("СоздатьМенеджерЗаписи")
     def create_record_manager(self) -> RecordManager:
         return RecordManager(self.table)
+
+    @method("СоздатьКлючЗаписи")
+    def create_key(self, values: Value) -> RecordKey:
+        return RecordKey(
+            self.table, {name.casefold(): value for name, value in expect(values, StructureBase, 1).pairs()}
+        )
+
+    @method("ПустойКлюч")
+    def empty_key(self) -> RecordKey:
+        return RecordKey(self.table, None)
 
     def _slice(self, limit: Value, conditions: Row, *, is_last: bool) -> list[Row]:
         """The one nearest to the limit comes last."""

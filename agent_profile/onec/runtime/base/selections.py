@@ -103,6 +103,13 @@ class AccumulationSelection(Selection, name="РегистрНакопления�
     pass
 
 
+class AccountingSelection(Selection, name="РегистрБухгалтерииВыборка"):
+    def get_property(self, key: str, name: str) -> Value:
+        if key.startswith(("субконто", "extdimension")) and not self.has_property(key):
+            raise errors.Unsupported(f"{self.members.name}.{name}")
+        return super().get_property(key, name)
+
+
 def is_indexed(table: Table, field: Field) -> bool:
     """Whether a selection may be filtered or ordered by it."""
     if field.source is None:

@@ -33,9 +33,28 @@ class DataExchange(PlatformObject, name="ПараметрыОбменаДанн�
         return self._recipients
 
 
-class Writable(ModuleOwner):
+class Changeable(ModuleOwner):
+    """An owner of a module that holds data, whether or not that can be written."""
+
     is_modified = False
 
+    @getter("ЭтотОбъект")
+    def get_self(self) -> "Changeable":
+        return self
+
+    @method("Метаданные")
+    def get_metadata(self) -> MetadataObject:
+        return metadata_of(self.table.subject)
+
+    @method("Модифицированность")
+    def get_modified(self) -> bool:
+        return self.is_modified
+
+    def mark_modified(self) -> None:
+        self.is_modified = True
+
+
+class Writable(Changeable):
     @cached_property
     def exchange(self) -> DataExchange:
         return DataExchange()
@@ -51,21 +70,6 @@ class Writable(ModuleOwner):
     @getter("ДополнительныеСвойства")
     def get_additional_properties(self) -> Structure:
         return self.additional_properties
-
-    @getter("ЭтотОбъект")
-    def get_self(self) -> "Writable":
-        return self
-
-    @method("Метаданные")
-    def get_metadata(self) -> MetadataObject:
-        return metadata_of(self.table.subject)
-
-    @method("Модифицированность")
-    def get_modified(self) -> bool:
-        return self.is_modified
-
-    def mark_modified(self) -> None:
-        self.is_modified = True
 
     def title(self) -> str:
         """How a refusal names it."""

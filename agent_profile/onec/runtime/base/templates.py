@@ -1,0 +1,45 @@
+"""Templates that hold a text or binary data."""
+
+from agent_profile.host.text import text_of
+from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.runtime.base.metadata_objects import MetadataObject
+from agent_profile.onec.runtime.errors import Unsupported, invalid_argument, type_mismatch
+from agent_profile.onec.runtime.global_context import function
+from agent_profile.onec.runtime.library.binary_data import BinaryData
+from agent_profile.onec.runtime.library.text_documents import TextDocument
+from agent_profile.onec.runtime.session import current_session
+from agent_profile.onec.runtime.values import Value, from_unicode
+from agent_profile.onec.schema import kinds
+
+
+@function("ПолучитьОбщийМакет")
+def common_template(name: Value) -> Value:
+    return _content(current_session().scope.get(kinds.COMMON_TEMPLATE, _name(name)))
+
+
+def own_template(owner: MetaObject, name: Value) -> Value:
+    return _content(owner.child(_name(name), kinds.TEMPLATE))
+
+
+def _name(given: Value) -> str:
+    if isinstance(given, MetadataObject):
+        return given.subject.name
+    if type(given) is not str:
+        raise type_mismatch(1)
+    return given
+
+
+def _content(template: MetaObject | None) -> Value:
+    if template is None:
+        raise invalid_argument(1)
+    template_type = template.text("TemplateType")
+    # An extension's template takes the place of the one that it adopts.
+    path = next(filter(None, (layer.body_path for layer in reversed(template.layers))), None)
+    data = current_session().workspace.files.read(path) if path else None
+    if data is None or template_type not in ("TextDocument", "BinaryData"):
+        raise Unsupported(f"{template.russian_name} ({'нет в исходниках' if data is None else template_type})")
+    if template_type == "BinaryData":
+        return BinaryData(data)
+    document = TextDocument()
+    document.set_text(from_unicode(text_of(data)))
+    return document
