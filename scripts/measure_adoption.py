@@ -17,9 +17,9 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions import form_adoption
 from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import create_extension
+from agent_profile.onec.editing.forms import form_adoption
 from agent_profile.onec.editing.forms.body import EditableForm, is_item, items_of, named
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.schema.forms.elements import SECTIONS

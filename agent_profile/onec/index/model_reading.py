@@ -14,7 +14,6 @@ from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema.types import type_name
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.bsl.values import Type, Value
-from agent_profile.onec.semantic.file_names import names_in_xml
 from agent_profile.onec.semantic.symbols import (
     Certainty,
     MetadataSymbol,
@@ -24,6 +23,7 @@ from agent_profile.onec.semantic.symbols import (
     Symbol,
     VariableSymbol,
 )
+from agent_profile.onec.semantic.xml.file_names import names_in_xml
 from agent_profile.onec.syntax.bsl import tree, walking
 from agent_profile.onec.syntax.bsl.lexer import Lines, apply_change_markers, comment_spans
 from agent_profile.onec.syntax.bsl.outline import outline

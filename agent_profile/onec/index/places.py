@@ -16,7 +16,6 @@ from agent_profile.onec.index.reader import Entry, Reader
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.bsl.values import Value
-from agent_profile.onec.semantic.file_names import names_in_xml
 from agent_profile.onec.semantic.symbols import (
     Certainty,
     LocalNameSymbol,
@@ -25,6 +24,7 @@ from agent_profile.onec.semantic.symbols import (
     PlatformSymbol,
     VariableSymbol,
 )
+from agent_profile.onec.semantic.xml.file_names import names_in_xml
 from agent_profile.onec.syntax.bsl import tree, walking
 from agent_profile.onec.syntax.bsl.lexer import Lines
 from agent_profile.onec.syntax.bsl.outline import outline

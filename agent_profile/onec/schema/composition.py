@@ -16,12 +16,3 @@ COMPARISONS = {
 }
 ORDER_DIRECTIONS = {"Asc": "Возр", "Desc": "Убыв"}
 LIST_KEY_TYPES = {"Auto": "Авто", "FieldValue": "ЗначениеПоля", "RowKey": "КлючСтроки", "RowNumber": "НомерСтроки"}
-LIST_VIRTUAL_TABLES = {
-    "SliceLast": "СрезПоследних",
-    "SliceFirst": "СрезПервых",
-    "Balance": "Остатки",
-    "Turnovers": "Обороты",
-    "BalanceAndTurnovers": "ОстаткиИОбороты",
-    "TasksByExecutive": "ЗадачиПоИсполнителю",
-    "RecordsWithExtDimensions": "ДвиженияССубконто",
-}

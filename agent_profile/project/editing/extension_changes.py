@@ -6,12 +6,13 @@ from agent_profile.core.catalogue import Text, phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments, modules
+from agent_profile.onec.editing.adopted_dependencies import adopt_predefined, control_standard_attribute
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions import form_adoption, interception
+from agent_profile.onec.editing.extensions import interception
 from agent_profile.onec.editing.extensions.adoption import adopt
 from agent_profile.onec.editing.extensions.creation import PURPOSES, create_extension
-from agent_profile.onec.editing.extensions.dependencies import adopt_predefined, control_standard_attribute
 from agent_profile.onec.editing.extensions.interception import Target
+from agent_profile.onec.editing.forms import form_adoption
 from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.handlers import module_event
 from agent_profile.onec.editing.items import Item

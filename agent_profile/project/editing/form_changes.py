@@ -8,12 +8,12 @@ from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import shorthand
-from agent_profile.onec.editing.extensions.form_adoption import adopt_command
 from agent_profile.onec.editing.forms import controls, handlers, members, removal, typed_paths
 from agent_profile.onec.editing.forms.body import EditableForm, listing
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
 from agent_profile.onec.editing.forms.elements import Place, move_item, remove_with_empty_list
+from agent_profile.onec.editing.forms.form_adoption import adopt_command
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, set_properties
 from agent_profile.onec.metadata.data_paths import path_text

@@ -2,9 +2,9 @@
 
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
+from agent_profile.onec.editing.adopted_dependencies import adopt_mentioned
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions.dependencies import adopt_mentioned
-from agent_profile.onec.editing.extensions.form_adoption import adopt_form_body
+from agent_profile.onec.editing.forms.form_adoption import adopt_form_body
 from agent_profile.onec.editing.identity import internal_info, new_uuid
 from agent_profile.onec.editing.items import Item
 from agent_profile.onec.editing.type_xml import type_node

@@ -7,7 +7,6 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.extensions.form_adoption import adopt_command
 from agent_profile.onec.editing.forms import handlers, members
 from agent_profile.onec.editing.forms.body import EditableForm, table_of
 from agent_profile.onec.editing.forms.elements import (
@@ -19,6 +18,7 @@ from agent_profile.onec.editing.forms.elements import (
     is_companion,
     suffix,
 )
+from agent_profile.onec.editing.forms.form_adoption import adopt_command
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
 from agent_profile.onec.editing.forms.standard_commands import configuration_command, standard_command
 from agent_profile.onec.editing.forms.typed_paths import is_list_column

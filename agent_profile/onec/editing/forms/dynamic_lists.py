@@ -5,13 +5,14 @@ from collections.abc import Mapping
 from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.extensions.dependencies import adopt_query_sources
+from agent_profile.onec.editing.adopted_dependencies import adopt_query_sources
 from agent_profile.onec.editing.forms import conditions
 from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.type_xml import type_node
-from agent_profile.onec.schema.composition import LIST_KEY_TYPES, LIST_VIRTUAL_TABLES, ORDER_DIRECTIONS
+from agent_profile.onec.schema.composition import LIST_KEY_TYPES, ORDER_DIRECTIONS
 from agent_profile.onec.schema.forms.elements import ORDER
 from agent_profile.onec.schema.naming import identifier, name_words, synonym_for
+from agent_profile.onec.schema.virtual_tables import MAIN_TABLES_OF_LISTS
 from agent_profile.onec.syntax.xml.nodes import NAMESPACES, Node, node, typed
 from agent_profile.onec.syntax.xml.tree import Element
 
@@ -72,7 +73,7 @@ def set_list(body: EditableForm, attribute: Element, given: Mapping[str, object]
 def _set_source(body: EditableForm, settings: Element, given: Mapping[str, object]) -> None:
     if table := str(given.get("MainTable") or ""):
         words = name_words(table)
-        virtual = [arguments.choice("ОсновнаяТаблица", word, LIST_VIRTUAL_TABLES) for word in words[2:3]]
+        virtual = [arguments.choice("ОсновнаяТаблица", word, MAIN_TABLES_OF_LISTS) for word in words[2:3]]
         settings.put(node("MainTable", ".".join([body.dump.use(".".join(words[:2])).full_name, *virtual])), _ORDER)
     if query := str(given.get("QueryText") or ""):
         settings.put(node("ManualQuery", True), _ORDER)

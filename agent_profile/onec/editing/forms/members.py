@@ -6,10 +6,10 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_command
 from agent_profile.onec.editing.forms import handlers
 from agent_profile.onec.editing.forms.body import EditableForm, Section, id_of, named, section_of
 from agent_profile.onec.editing.forms.dynamic_lists import LIST_PROPERTIES, set_list
+from agent_profile.onec.editing.forms.form_adoption import adopt_attribute, adopt_command
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import bind, by_name, set_properties
 from agent_profile.onec.editing.forms.typed_paths import is_list_column

@@ -7,11 +7,11 @@ from agent_profile.core.catalogue import phrase
 from agent_profile.core.errors import UserError
 from agent_profile.core.similar_names import closest
 from agent_profile.onec.editing import arguments
-from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute, adopt_path
 from agent_profile.onec.editing.forms import looks, pictures, typed_paths
 from agent_profile.onec.editing.forms.appearance import add_appearance
 from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.command_interface import command_interface, visibility
+from agent_profile.onec.editing.forms.form_adoption import adopt_attribute, adopt_path
 from agent_profile.onec.editing.forms.standard_commands import standard_command
 from agent_profile.onec.editing.references import looks_like_value, value_name
 from agent_profile.onec.editing.type_xml import type_node

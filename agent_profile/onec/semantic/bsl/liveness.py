@@ -54,12 +54,16 @@ class VariableFlow:
         self.control = ControlFlow(routine)
         self._arguments = arguments
         self._targets = routine_targets(model.context, routine)
-        variables = [one for node in routine.body if isinstance(node, tree.Declaration) for one in node.variables]
+        variables = [
+            variable for node in routine.body if isinstance(node, tree.Declaration) for variable in node.variables
+        ]
         self.mentions = [Mention(parameter.name_start, parameter.key, True) for parameter in routine.parameters]
         self.mentions += [Mention(variable.start, variable.key, True) for variable in variables]
         self.declared = {mention.key for mention in self.mentions}
         """The parameters, and the variables that have a ``Перем``."""
-        self.by_reference = {one.key for one in routine.parameters if not (one.by_value or routine.is_async)}
+        self.by_reference = {
+            parameter.key for parameter in routine.parameters if not (parameter.by_value or routine.is_async)
+        }
         self._locals = {
             found.start: found.symbol
             for found in model.occurrences

@@ -6,9 +6,9 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.types import TypeDescription
-from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.composition.fields import AvailableField, AvailableFields
 from agent_profile.onec.semantic.mapped_text import MappedText
+from agent_profile.onec.semantic.query import full_names
 from agent_profile.onec.semantic.query.tables import ANY
 from agent_profile.onec.semantic.symbols import LocalNameSymbol, MethodSymbol, Occurrence, Role
 from agent_profile.onec.syntax.bsl.lexer import COMMENT, NAME

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema.types import TypeDescription, type_name
-from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.composition.data_sets import read_data_set_query
 from agent_profile.onec.semantic.composition.expressions import CompositionScope
 from agent_profile.onec.semantic.composition.fields import AvailableField, AvailableFields
 from agent_profile.onec.semantic.mapped_text import MappedText, combined
+from agent_profile.onec.semantic.query import full_names
 from agent_profile.onec.semantic.query.recording import SelectedColumn
 from agent_profile.onec.semantic.query.tables import ANY, Table
 from agent_profile.onec.semantic.symbols import LocalNameSymbol, Occurrence, Role

@@ -14,7 +14,7 @@ Difference = Literal["", "doubtful", "breaking"]
 def difference(method: Method, original: Method, module: ModuleKind | None) -> Difference:
     """Without a directive, a form's or a command's method runs on the server, and others where their module does."""
     default = AT_SERVER if module in (kinds.FORM_MODULE, kinds.COMMAND_MODULE) else None
-    ours, theirs = (_directive(one) or default for one in (method, original))
+    ours, theirs = (_directive(side) or default for side in (method, original))
     is_copy = method.interceptor is not None and method.interceptor.kind == "change"
     if ours and theirs and not ours.targets & theirs.targets:
         return "breaking"
@@ -31,4 +31,4 @@ def modifiers(method: Method) -> str:
 
 
 def _directive(method: Method) -> Directive | None:
-    return next((DIRECTIVES[fold(one)] for one in method.directives if fold(one) in DIRECTIVES), None)
+    return next((DIRECTIVES[fold(written)] for written in method.directives if fold(written) in DIRECTIVES), None)

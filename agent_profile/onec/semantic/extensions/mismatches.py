@@ -35,7 +35,7 @@ def mismatches(adopted: MetaObject, base: Container) -> Iterator[Mismatch]:
         is_certain = siblings_of.record.readable if siblings_of else not adopted.parent and base.root.record.readable
         if is_certain:
             siblings = siblings_of.children(adopted.kind) if siblings_of else base.objects(adopted.kind)
-            renamed = (one.name for one in siblings if adopted.base_uuid and one.uuid == adopted.base_uuid)
+            renamed = (sibling.name for sibling in siblings if adopted.base_uuid and sibling.uuid == adopted.base_uuid)
             yield Mismatch(adopted, theirs=next(renamed, ""))
     elif original.record.readable:
         yield from _properties(adopted, original)
@@ -64,7 +64,7 @@ def _properties(adopted: MetaObject, original: MetaObject) -> Iterator[Mismatch]
         if ours is None or adopted.states.get(name, "Notify") != "Notify":
             continue
         if name == "Owners":
-            ours, theirs = (", ".join(sorted(one.references(name))) for one in (adopted, original))
+            ours, theirs = (", ".join(sorted(side.references(name))) for side in (adopted, original))
         if theirs is not None and not _fits(ours, theirs):
             yield Mismatch(adopted, name, str(ours), str(theirs))
 
@@ -76,11 +76,13 @@ def _fits(ours: object, theirs: object) -> bool:
         return True
     any_reference = any(entry.stem == "AnyRef" for entry in ours.entries)
     if any_reference and len(ours.entries) == 1:  # Designer's stand-in for any composite type with references.
-        return any(one.category == "Ref" or one.is_set for one in theirs.entries)
+        return any(entry.category == "Ref" or entry.is_set for entry in theirs.entries)
 
     def compared(description: TypeDescription) -> tuple[object, ...]:
         covered = [
-            one for one in description.entries if any_reference and (one.category == "Ref" or one.stem == "AnyRef")
+            entry
+            for entry in description.entries
+            if any_reference and (entry.category == "Ref" or entry.stem == "AnyRef")
         ]
         return {*description.entries} - {*covered}, bool(covered), replace(description, entries=())
 

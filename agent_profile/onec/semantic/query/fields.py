@@ -56,28 +56,32 @@ class FieldFinder:
         if frame.results and frame.results.has(keys[0]) and not (aliased and aliased.table.has(keys[1])):
             return FieldReference(path) if aliased else self._walk(path, keys, 0, Binding("", [], frame.results))
         first = keys[0]
-        owners = [one for one in frame.bindings if first in one.table.fields or first in one.table.sections]
+        owners = [
+            binding for binding in frame.bindings if first in binding.table.fields or first in binding.table.sections
+        ]
         if aliased and (aliased.table.has(keys[1]) or aliased.table.open or not owners):
             reference = self._walk(path, keys, 1, aliased)
             if owners and frame.results is None:
-                self._refuse_shadowed(path, keys, aliased, [one for one in owners if _competes(one, path, frame)])
+                self._refuse_shadowed(
+                    path, keys, aliased, [binding for binding in owners if _competes(binding, path, frame)]
+                )
             return reference
-        required = [one for one in owners if _competes(one, path, frame)]
+        required = [binding for binding in owners if _competes(binding, path, frame)]
         # Shipped code dereferences a name that a real and a temporary table share.
-        tolerated = len(keys) > 1 and any("." not in one.table.name for one in required)
+        tolerated = len(keys) > 1 and any("." not in binding.table.name for binding in required)
         if len(required) > 1 and frame.results is None and not tolerated:
-            choices = ", ".join(f"{one.label}.{path.text}" for one in owners)
+            choices = ", ".join(f"{binding.label}.{path.text}" for binding in owners)
             message = phrase("query.ambiguous_field", name=path.text, choices=choices)
             raise WrongNameError(problem(path.start, problems.AMBIGUOUS_FIELD, message, path.text))
         if owners:
             return self._walk(path, keys, 0, owners[0])
-        for one in frame.bindings:
-            for prefix in one.prefixes:
+        for binding in frame.bindings:
+            for prefix in binding.prefixes:
                 if len(prefix) < len(keys) and keys[: len(prefix)] == prefix:
-                    return self._walk(path, keys, len(prefix), one)
+                    return self._walk(path, keys, len(prefix), binding)
         if len(keys) == 1 and frame.results and frame.results.open:
             return FieldReference(path)
-        unknown = [one for one in frame.bindings if one.table.open]
+        unknown = [binding for binding in frame.bindings if binding.table.open]
         if len(frame.bindings) == len(unknown) == 1 and frame.outer is None:
             return FieldReference(path, unknown[0], tuple(keys))
         return FieldReference(path) if unknown else None
@@ -109,8 +113,8 @@ class FieldFinder:
             message = phrase("query.value_needed", name=path.text, mend=".".join(mend))
             raise WrongNameError(problem(path.start, problems.UNKNOWN_ALIAS, message, path.text))
         if len(keys) > 1:
-            raise _unknown_alias(path, [one.label for one in frame.bindings])
-        tables = [one.table for one in frame.bindings] + ([frame.results] if frame.results else [])
+            raise _unknown_alias(path, [binding.label for binding in frame.bindings])
+        tables = [binding.table for binding in frame.bindings] + ([frame.results] if frame.results else [])
         raise _missing(path, 0, tables)
 
     def _implicit(self, path: Path, keys: list[str]) -> FieldReference:
@@ -165,7 +169,7 @@ class FieldFinder:
                 self._recorder.field(path, index, key, tables)
             reference.keys += (fold(fields[0].name) if fields and fields[0].source is None else key,)
             reference.section = sections[0] if sections and not fields else None
-            reference.type = united([one.type for one in fields]) if not sections else ANY
+            reference.type = united([found.type for found in fields]) if not sections else ANY
             if index + 1 == len(keys):
                 reference.is_unlimited = len(fields) == 1 and _is_unlimited(fields[0])
             elif sections:
@@ -219,7 +223,9 @@ def _unknown_alias(path: Path, aliases: list[str]) -> WrongNameError:
 
     name = path.names[0]
     # Numbered aliases are different sources, not slips of the hand.
-    slips = (one for one in aliases if OSA.distance(fold(one), fold(name)) == 1 and not _are_numbered(one, name))
+    slips = (
+        alias for alias in aliases if OSA.distance(fold(alias), fold(name)) == 1 and not _are_numbered(alias, name)
+    )
     if len(name) > _SHORT_ALIAS and (similar := next(slips, None)):
         message = phrase("query.misspelt_alias", name=name, similar=similar)
     else:
@@ -240,12 +246,12 @@ def _hint(binding: Binding, key: str) -> Phrase | None:
 
 def _missing(path: Path, index: int, tables: list[Table], hint: Phrase | None = None) -> WrongNameError:
     name = path.names[index]
-    known = list(dict.fromkeys(one for table in tables for one in table.names(name.isascii())))
+    known = list(dict.fromkeys(field_name for table in tables for field_name in table.names(name.isascii())))
     message = phrase("query.unknown_field", name=name, table=", ".join(table.name for table in tables[:3]) or "—")
     if hint:
         message = phrase("query.with_hint", message=message, hint=hint)
     else:
-        extended = [one for one in known if fold(one).startswith(fold(name))][:5]
+        extended = [field_name for field_name in known if fold(field_name).startswith(fold(name))][:5]
         similar = list(dict.fromkeys(extended + closest(name, known)))[:5]
         message = offering(message, similar or (known if len(known) <= _LISTED_FIELDS else []))
     subject = ".".join(path.names[: index + 1])

@@ -129,7 +129,7 @@ class Naming:
         values = api.type(found.types[0]) if found.types else None
         if values and values.properties_complete and not values.property(path.names[-1]):
             message = phrase("query.unknown_value", owner=found.name, name=path.names[-1])
-            known = list(dict.fromkeys(one.name for one in values.properties.values()))
+            known = list(dict.fromkeys(known_value.name for known_value in values.properties.values()))
             raise _wrong(path, 1, problems.UNKNOWN_VALUE, offering(message, known))
         return True
 

@@ -65,7 +65,7 @@ class Schema:
 
     def separators(self) -> list[Field]:
         attributes = self.scope.objects(kinds.COMMON_ATTRIBUTE)
-        return [own_field(one) for one in attributes if one.text("DataSeparation") == "Separate"]
+        return [own_field(common) for common in attributes if common.text("DataSeparation") == "Separate"]
 
     def referenced(self, of_type: TypeDescription) -> list[Table] | None:
         """The tables that a dot after a value of this type leads to; None if they are not all known."""
@@ -103,8 +103,8 @@ class Schema:
             table.add(named("Представление/Presentation ВерсияДанных/DataVersion", STRING))
         fields = self.scope.fields(owner)
         if kind is kinds.ACCOUNTING_REGISTER and owner.flag("Correspondence"):
-            fields = tuple(side for one in fields for side in by_sides(one))
-        recorded = any(one.english == "Recorder" for one in owner.standard_attributes)
+            fields = tuple(side for part in fields for side in by_sides(part))
+        recorded = any(standard.english == "Recorder" for standard in owner.standard_attributes)
         if kind in _DATED or recorded:
             table.add(POINT_IN_TIME)
         table.add(fields)
@@ -134,8 +134,11 @@ class Schema:
             fields += map(own_field, owner.children(kinds.EXT_DIMENSION_ACCOUNTING_FLAG))
             yield ("ВидыСубконто", "ExtDimensionTypes"), section("ВидыСубконто", fields + predefined)
         elif owner.kind is kinds.CHART_OF_CALCULATION_TYPES:
-            for one in _CALCULATION_SECTIONS:
-                yield (one.name, one.english), section(one.name, named("ВидРасчета/CalculationType") + predefined)
+            for standard in _CALCULATION_SECTIONS:
+                yield (
+                    (standard.name, standard.english),
+                    section(standard.name, named("ВидРасчета/CalculationType") + predefined),
+                )
 
 
 def own_field(part: MetaObject) -> Field:

@@ -44,20 +44,20 @@ class Table:
     """The object or the tabular section whose data it shows."""
 
     def add(self, fields: Iterable[Field]) -> "Table":
-        for one in fields:
-            self.fields[fold(one.name)] = one
-            if one.english != one.name:
-                self.fields.setdefault(fold(one.english), one)
+        for column in fields:
+            self.fields[fold(column.name)] = column
+            if column.english != column.name:
+                self.fields.setdefault(fold(column.english), column)
         return self
 
     def has(self, key: str) -> bool:
         return key in self.fields or key in self.sections
 
     def listed(self) -> list[Field]:
-        return list({one.name: one for one in self.fields.values()}.values())
+        return list({column.name: column for column in self.fields.values()}.values())
 
     def names(self, english: bool = False) -> list[str]:
-        fields = (one.english if english else one.name for one in self.fields.values())
+        fields = (column.english if english else column.name for column in self.fields.values())
         sections = (section.name.rpartition(".")[2] for section in self.sections.values())
         return list(dict.fromkeys((*fields, *sections)))
 

@@ -8,6 +8,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.standard import Field
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.virtual_tables import VIRTUAL_TABLES
 from agent_profile.onec.semantic.query.schema import LINE_NUMBER, Schema, by_sides, is_one_sided, own_field
 from agent_profile.onec.semantic.query.tables import DATE, NUMBER, Table, named, suffixed
 from agent_profile.onec.syntax.query.words import PERIOD_NAMES
@@ -68,53 +69,58 @@ class DerivedTables:
             self._built[key] = self._builders[key]()
         return self._built.get(key)
 
-    def _offer(self, spellings: str, build: Callable[[str], Derived], present: bool = True) -> None:
+    def _offer(self, english_names: str, build: Callable[[str], Derived], present: bool = True) -> None:
+        for english in english_names.split():
+            self._offer_as(VIRTUAL_TABLES[english], english, build, present)
+
+    def _offer_as(self, russian: str, english: str, build: Callable[[str], Derived], present: bool = True) -> None:
         if present or not self._owner.complete:
-            for one in named(spellings):
-                self.names.append(one.name)
-                builder = partial(build, f"{self._main.name}.{one.name}")
-                self._builders[fold(one.name)] = self._builders[fold(one.english)] = builder
+            self.names.append(russian)
+            builder = partial(build, f"{self._main.name}.{russian}")
+            self._builders[fold(russian)] = self._builders[fold(english)] = builder
 
     def _offer_all(self) -> None:
         owner, kind = self._owner, self._owner.kind
         if kind is kinds.INFORMATION_REGISTER:
             periodic = owner.text("InformationRegisterPeriodicity") not in ("", "Nonperiodical")
-            self._offer("СрезПоследних/SliceLast СрезПервых/SliceFirst", self._slice, periodic)
+            self._offer("SliceLast SliceFirst", self._slice, periodic)
         elif kind is kinds.ACCUMULATION_REGISTER:
             balances = owner.text("RegisterType") != "Turnovers"
-            self._offer("Остатки/Balance", self._balance, balances)
-            self._offer("Обороты/Turnovers", partial(self._turnovers, balances))
-            self._offer("ОстаткиИОбороты/BalanceAndTurnovers", self._balance_and_turnovers, balances)
+            self._offer("Balance", self._balance, balances)
+            self._offer("Turnovers", partial(self._turnovers, balances))
+            self._offer("BalanceAndTurnovers", self._balance_and_turnovers, balances)
         elif kind is kinds.ACCOUNTING_REGISTER:
-            self._offer("Остатки/Balance", self._account_balance)
-            self._offer("Обороты/Turnovers", self._account_turnovers)
-            self._offer("ОстаткиИОбороты/BalanceAndTurnovers", self._account_balance_and_turnovers)
-            self._offer("ОборотыДтКт/DrCrTurnovers", self._paired_turnovers, owner.flag("Correspondence"))
-            self._offer("ДвиженияССубконто/RecordsWithExtDimensions", self._records_with_ext_dimensions)
-            self._offer("Субконто/ExtDimensions Субконто/ExtDimension", self._ext_dimension_values)
+            self._offer("Balance", self._account_balance)
+            self._offer("Turnovers", self._account_turnovers)
+            self._offer("BalanceAndTurnovers", self._account_balance_and_turnovers)
+            self._offer("DrCrTurnovers", self._paired_turnovers, owner.flag("Correspondence"))
+            self._offer("RecordsWithExtDimensions", self._records_with_ext_dimensions)
+            self._offer("ExtDimensions ExtDimension", self._ext_dimension_values)
         elif kind is kinds.CALCULATION_REGISTER:
             self._offer_calculations()
         elif kind is kinds.TASK:
-            self._offer("ЗадачиПоИсполнителю/TasksByPerformer ЗадачиПоИсполнителю/TasksByExecutive", self._tasks)
+            self._offer("TasksByPerformer TasksByExecutive", self._tasks)
         elif kind is kinds.BUSINESS_PROCESS:
-            self._offer("Точки/Points ТочкаМаршрута/RoutePoint", lambda name: Derived(Table(name, open=True)))
+            self._offer("Points RoutePoint", lambda name: Derived(Table(name, open=True)))
         elif kind is kinds.SEQUENCE:
-            self._offer("Границы/Boundaries", lambda name: Derived(self._table(name, self._all)))
+            self._offer("Boundaries", lambda name: Derived(self._table(name, self._all)))
         if kind not in (kinds.ENUM, kinds.DOCUMENT_JOURNAL, kinds.FILTER_CRITERION):
-            self._offer("Изменения/Changes", self._changes)
+            self._offer("Changes", self._changes)
 
     def _table(self, name: str, fields: list[Field]) -> Table:
         return Table(name, open=self._main.open, owner=self._owner).add(self._common).add(fields)
 
     def _derived(self, name: str, fields: list[Field], parameters: str, **conditions: list[Field]) -> Derived:
         allowed = {parameter: self._table(name, usable) for parameter, usable in conditions.items()}
-        dimensions = frozenset(fold(one.name) for one in self._dimensions)
+        dimensions = frozenset(fold(dimension.name) for dimension in self._dimensions)
         table = self._table(name, fields)
-        by_recorder = tuple(one for one in self._all if one.english in ("Recorder", "PointInTime", "PeriodAdjustment"))
+        by_recorder = tuple(
+            column for column in self._all if column.english in ("Recorder", "PointInTime", "PeriodAdjustment")
+        )
         return Derived(table, tuple(parameters.split()), allowed, dimensions, by_recorder)
 
     def _changes(self, name: str) -> Derived:
-        keys = [one for one in self._all if one.english in ("Ref", "Recorder", "Period")]
+        keys = [column for column in self._all if column.english in ("Ref", "Recorder", "Period")]
         own = named("Узел/Node") + named("НомерСообщения/MessageNo", NUMBER)
         return Derived(self._table(name, own + keys + self._dimensions + self._schema.separators()))
 
@@ -187,13 +193,13 @@ class DerivedTables:
 
     def _paired_turnovers(self, name: str) -> Derived:
         debit, credit = self._accounts("СчетДт/AccountDr"), self._accounts("СчетКт/AccountCr")
-        slices = debit + credit + [side for one in self._dimensions for side in by_sides(one)]
+        slices = debit + credit + [side for dimension in self._dimensions for side in by_sides(dimension)]
         slices += self._numbered("СубконтоДт/ExtDimensionDr СубконтоКт/ExtDimensionCr")
         amounts = [
             amount
-            for one in self._resources
+            for resource in self._resources
             for amount in suffixed(
-                [one], "ОборотДт/TurnoverDr ОборотКт/TurnoverCr" if is_one_sided(one) else "Оборот/Turnover"
+                [resource], "ОборотДт/TurnoverDr ОборотКт/TurnoverCr" if is_one_sided(resource) else "Оборот/Turnover"
             )
         ]
         parameters = f"{_INTERVAL} {PERIODICITY} УсловиеСчетаДт СубконтоДт УсловиеСчетаКт СубконтоКт Условие"
@@ -204,7 +210,7 @@ class DerivedTables:
     def _records_with_ext_dimensions(self, name: str) -> Derived:
         either = named("Субконто/ExtDimension ВидСубконто/ExtDimensionType")
         sided = suffixed(either, "Дт/Dr Кт/Cr") if self._owner.flag("Correspondence") else either
-        fields = self._all + self._numbered(" ".join(f"{one.name}/{one.english}" for one in sided))
+        fields = self._all + self._numbered(" ".join(f"{column.name}/{column.english}" for column in sided))
         usable = fields + self._dimensions + self._resources + self._accounts("Счет/Account КорСчет/BalancedAccount")
         usable += self._numbered("Субконто/ExtDimension ВидСубконто/ExtDimensionType КорСубконто/BalancedExtDimension")
         return self._derived(name, fields, f"{_INTERVAL} Условие {ORDER} Первые", Условие=usable, Порядок=usable)
@@ -212,19 +218,18 @@ class DerivedTables:
     def _ext_dimension_values(self, name: str) -> Derived:
         shared = ("Period", "Recorder", "LineNumber", "PointInTime", "PeriodAdjustment")
         own = named("Вид/Type Вид/ExtDimensionType Значение/Value ВидДвижения/RecordType")
-        return Derived(self._table(name, [one for one in self._all if one.english in shared] + own))
+        return Derived(self._table(name, [column for column in self._all if column.english in shared] + own))
 
     # Calculation registers
 
     def _offer_calculations(self) -> None:
         owner, scope = self._owner, self._schema.scope
-        actual = "ФактическийПериодДействия/ActualActionPeriod ФактическийПериодДействия/AdjustedEffectivePeriod"
-        self._offer(actual, self._records, owner.flag("ActionPeriod"))
-        self._offer("ДанныеГрафика/ScheduleData", self._schedule, owner.flag("ActionPeriod"))
+        self._offer("ActualActionPeriod AdjustedEffectivePeriod", self._records, owner.flag("ActionPeriod"))
+        self._offer("ScheduleData", self._schedule, owner.flag("ActionPeriod"))
         for base in scope.objects(kinds.CALCULATION_REGISTER):
-            self._offer(f"База{base.name}/Base{base.name}", partial(self._base, base), owner.flag("BasePeriod"))
+            self._offer_as(f"База{base.name}", f"Base{base.name}", partial(self._base, base), owner.flag("BasePeriod"))
         for part in owner.children(kinds.RECALCULATION):
-            self._offer(f"{part.name}/{part.name}", partial(self._recalculation, part))
+            self._offer_as(part.name, part.name, partial(self._recalculation, part))
 
     def _records(self, name: str) -> Derived:
         return self._derived(name, self._all, "Условие", Условие=self._all)

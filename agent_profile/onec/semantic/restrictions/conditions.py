@@ -6,8 +6,8 @@ from functools import lru_cache
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.mapped_text import MappedText, combined
+from agent_profile.onec.semantic.query import full_names
 from agent_profile.onec.semantic.query.model import read_query
 from agent_profile.onec.semantic.symbols import Occurrence
 from agent_profile.onec.syntax.bsl.lexer import COMMENT, NAME

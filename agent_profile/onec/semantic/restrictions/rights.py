@@ -7,9 +7,9 @@ from functools import lru_cache
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
-from agent_profile.onec.semantic import full_names
 from agent_profile.onec.semantic.composition.fields import AvailableFields
 from agent_profile.onec.semantic.mapped_text import MappedText, combined
+from agent_profile.onec.semantic.query import full_names
 from agent_profile.onec.semantic.query.model import thorough_naming
 from agent_profile.onec.semantic.restrictions.conditions import in_condition
 from agent_profile.onec.semantic.restrictions.preprocessor import (

@@ -2,10 +2,10 @@ import pytest
 
 from agent_profile.core.errors import UserError
 from agent_profile.onec.editing import modules, objects
-from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms import controls, handlers, members, removal
 from agent_profile.onec.editing.forms.body import EditableForm
 from agent_profile.onec.editing.forms.controls import Control
+from agent_profile.onec.editing.forms.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms.handlers import Stub
 from agent_profile.onec.editing.forms.properties import set_properties
 from agent_profile.onec.editing.identity import new_uuid

@@ -6,11 +6,11 @@ from agent_profile.core.errors import UserError
 from agent_profile.onec.checks.registry import check_path
 from agent_profile.onec.editing.draft import Draft
 from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms import controls, members, removal
 from agent_profile.onec.editing.forms.body import EditableForm, holder_of
 from agent_profile.onec.editing.forms.controls import Control
 from agent_profile.onec.editing.forms.creation import NewForm, create_form
+from agent_profile.onec.editing.forms.form_adoption import adopt_attribute
 from agent_profile.onec.editing.forms.properties import set_properties, settings_of
 from agent_profile.onec.editing.modules import write_module
 from agent_profile.onec.metadata.workspace import Workspace

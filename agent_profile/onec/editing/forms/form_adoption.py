@@ -8,12 +8,12 @@ the form and its ``BaseForm`` snapshot, so every such change is made in both.
 from collections.abc import Iterator
 
 from agent_profile.host.paths import fold
-from agent_profile.onec.editing.dump import Dump
-from agent_profile.onec.editing.extensions.dependencies import (
+from agent_profile.onec.editing.adopted_dependencies import (
     adopt_mentioned,
     adopt_query_sources,
     control_standard_attribute,
 )
+from agent_profile.onec.editing.dump import Dump
 from agent_profile.onec.editing.forms import typed_paths
 from agent_profile.onec.editing.forms.body import EditableForm, Section, items_of, section_of
 from agent_profile.onec.editing.items import Item
