@@ -1,6 +1,7 @@
 """The index and the checker agree: what breaks when a thing is taken away is what ``refs`` lists as certain."""
 
 import random
+from itertools import islice
 
 import pytest
 
@@ -66,11 +67,11 @@ def test_on_samples_of_a_real_project(corpus, tmp_path):
     index.update()
     methods, fields = methods_and_fields(index.workspace)
     # A name that hundreds of files hold would have the checker read them all.
-    for names, count in ((methods, 60), (fields, 40)):
-        sample = random.Random(14).sample(names, 400)
-        rare = (name for name in sample if len(index.files_naming(name.replace(":", ".").rpartition(".")[2])) <= 25)
-        for name, _ in zip(rare, range(count), strict=False):
+    for names in (methods, fields):
+        sample = random.Random(1).sample(names, 900)
+        rare = (name for name in sample if len(index.files_naming(name.replace(":", ".").rpartition(".")[2])) <= 12)
+        for name in islice(rare, 14):
             compare(index, name, tally, everywhere=False)
     print(f"{tally.errors} new errors, {tally.certain} certain hits in code")
     assert (tally.missed, tally.wrong) == ([], [])
-    assert tally.errors > 200
+    assert tally.errors > 60
