@@ -11,7 +11,7 @@ from agent_profile.onec.runtime.base.lines import Line, Lines
 from agent_profile.onec.runtime.base.moments import PointInTime
 from agent_profile.onec.runtime.base.store import Table
 from agent_profile.onec.runtime.base.writable import Writable
-from agent_profile.onec.runtime.conversion import to_boolean
+from agent_profile.onec.runtime.conversion import is_filled, to_boolean
 from agent_profile.onec.runtime.enumerations import EnumValue, enum_name, enum_value
 from agent_profile.onec.runtime.errors import BslError, Unsupported
 from agent_profile.onec.runtime.library.value_tables import ValueTable
