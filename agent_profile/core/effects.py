@@ -27,6 +27,10 @@ class Disk:
     def holds_uncommitted(self, word: str) -> bool:
         return False
 
+    def git_runs_programs(self) -> bool:
+        """The repository is a stranger's, and names programs that git runs even to read."""
+        return False
+
     def script(self, word: str) -> str:
         return ""
 

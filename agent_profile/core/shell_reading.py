@@ -127,7 +127,7 @@ def only_reads(part: Part, place: Place, line: Sequence[Part]) -> bool:
         return False
     if program == "git":
         # A folder of a stranger's clone can be a repository of its own, whose settings name programs to run.
-        return place.is_root and _git_reads(arguments, place)
+        return place.is_root and _git_reads(arguments, place) and not place.disk.git_runs_programs()
     reader = _READERS[place.dialect].get(program)
     if reader is None or not reader.accepts(arguments) or not _has_reading_form(program, arguments, place):
         return False

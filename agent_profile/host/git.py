@@ -24,6 +24,8 @@ _OPTIONS = ("--no-optional-locks", "--no-pager", "-c", "core.quotePath=false", "
 # These read no file's content, or write at the user's own command, where a missing filter would store the wrong bytes.
 _AS_CONFIGURED = ("config", "rev-parse", "version", "init", "add", "commit", "checkout-index")
 _FILTER_KEYS = r"^filter\..*\.(clean|smudge|process)$"
+# What else makes "git status", "diff" or "log" run a program or read another folder.
+_READING_KEYS = r"^(core\.(fsmonitor|worktree)|diff\.external|diff\..*\.(command|textconv)|gpg\.(.*\.)?program)$"
 _LFS = re.compile(r"git-lfs (clean|smudge|filter-process)( --skip)?( -- %f)?")
 
 _projects: dict[Path, Callable[[], bool]] = {}
@@ -66,11 +68,28 @@ class Git:
             raise UserError(phrase("host.git_failed", command=arguments[0], reason=reason))
         return output
 
-    def _filters_off(self) -> list[str]:
+    def reads_with_strangers_programs(self) -> bool:
+        """Whether git, started by somebody else with no precautions, would run what an untrusted repository names."""
+        top = self._untrusted_top()
+        if top is None:
+            return False
+        hook = self.root / self.run("rev-parse", "--git-path", "hooks/post-index-change")
+        return hook.exists() or bool(_own_programs(top, _FILTER_KEYS) or _own_programs(top, _READING_KEYS))
+
+    def _untrusted_top(self) -> Path | None:
         top = self.top()
         if top is None or all(is_trusted() for root, is_trusted in list(_projects.items()) if root.is_relative_to(top)):
+            return None
+        return top
+
+    def _filters_off(self) -> list[str]:
+        top = self._untrusted_top()
+        if top is None:
             return []
-        keys = (f"{name}.{key}" for name in _own_filters(top) for key in ("clean", "smudge", "process", "required"))
+        names = {key.rpartition(".")[0] for key in _own_programs(top, _FILTER_KEYS)}
+        if any("=" in name for name in names):  # Git's -c cannot spell such a name.
+            raise UserError(phrase("project.untrusted", what=".git/config"))
+        keys = (f"{name}.{key}" for name in names for key in ("clean", "smudge", "process", "required"))
         return [word for key in keys for word in ("-c", f"{key}=")]
 
     def _wait(self, process: "subprocess.Popen[bytes]") -> tuple[bytes, bytes]:
@@ -145,23 +164,20 @@ class Git:
 
 
 @functools.cache
-def _own_filters(top: Path) -> set[str]:
-    """Such as ``filter.crypt``: those that the repository defines, not the user or the machine. LFS is harmless."""
+def _own_programs(top: Path, keys: str) -> set[str]:
+    """Those of the ``keys`` that the repository sets, not the user or the machine. LFS and a switch are harmless."""
 
     def programs(*scope: str) -> set[tuple[str, str]]:
         try:
-            listed = Git(top).raw("config", *scope, "--includes", "-z", "--get-regexp", _FILTER_KEYS)
+            listed = Git(top).raw("config", *scope, "--includes", "-z", "--get-regexp", keys)
         except UserError:  # Git's answer when there are none.
             return set()
         entries = (entry.partition("\n") for entry in os.fsdecode(listed).split("\0") if entry)
-        return {(key.rpartition(".")[0], program) for key, _, program in entries if not _LFS.fullmatch(program)}
+        return {(key, value) for key, _, value in entries if not (_LFS.fullmatch(value) or value in ("true", "false"))}
 
     if not (found := programs()):
         return set()
-    names = {name for name, _ in found - programs("--global") - programs("--system")}
-    if any("=" in name for name in names):  # Git's -c cannot spell such a name.
-        raise UserError(phrase("project.untrusted", what=".git/config"))
-    return names
+    return {key for key, _ in found - programs("--global") - programs("--system")}
 
 
 @contextlib.contextmanager

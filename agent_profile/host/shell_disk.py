@@ -56,6 +56,12 @@ class ProjectDisk(Disk):
             self._uncommitted[word] = self._has_work([Path(os.path.normpath(path)) for path in self._matches(word)])
         return self._uncommitted[word]
 
+    def git_runs_programs(self) -> bool:
+        try:
+            return Git(self._root).reads_with_strangers_programs()
+        except UserError:  # Git is absent or takes this for no repository, so the command will fail too.
+            return False
+
     def script(self, word: str) -> str:
         path = self._root / word.replace("\\", "/")
         try:

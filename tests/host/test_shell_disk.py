@@ -5,7 +5,8 @@ import pytest
 from agent_profile.core.effects import Effects
 from agent_profile.core.gate import Action, Policy, judge
 from agent_profile.host.shell_disk import ProjectDisk
-from tests.support.platform_bench import write
+from agent_profile.project.project import Project
+from tests.support.platform_bench import git, write
 
 FILES = {
     "tools/deploy": "#!/bin/sh\n1cv8 DESIGNER /F base /UpdateDBCfg\n",
@@ -43,3 +44,26 @@ def test_on_a_production_project_with_approvals_off(tmp_path, home, dialect, lin
         write(tmp_path / name, text)
     effects = Effects(shell=line, dialect=dialect, disk=ProjectDisk(tmp_path, dialect))
     assert judge(effects, Policy(tmp_path, home, "build", "off", production_base=True)).action is action
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "trusted", "action"),
+    [
+        ("core.fsmonitor", "./watch", False, Action.ASK),
+        ("diff.epf.textconv", "./unpack", False, Action.ASK),
+        ("filter.crypt.clean", "./crypt", False, Action.ASK),
+        ("core.hooksPath", "hooks", False, Action.ASK),
+        ("core.fsmonitor", "./watch", True, Action.ALLOW),
+        ("core.fsmonitor", "true", False, Action.ALLOW),
+        ("filter.lfs.process", "git-lfs filter-process", False, Action.ALLOW),
+    ],
+)
+def test_git_does_not_only_read_where_a_strangers_repository_names_a_program(
+    tmp_path, home, key, value, trusted, action
+):
+    git(tmp_path, "init", "-q")
+    git(tmp_path, "config", key, value)
+    write(tmp_path / "hooks/post-index-change", "")
+    root = Project(tmp_path, trusted=trusted).root
+    effects = Effects(shell="git status", disk=ProjectDisk(root, "bash"))
+    assert judge(effects, Policy(root, home, "build")).action is action
