@@ -3,6 +3,7 @@
 On a real platform a test skips at the point where it would script a fault or look inside the base.
 """
 
+import atexit
 import json
 import os
 import re
@@ -14,6 +15,8 @@ import pytest
 from distlib.scripts import ScriptMaker
 
 from agent_profile.onec.platform import operations
+from agent_profile.onec.platform.discovery import current_system
+from agent_profile.onec.platform.infobases import Infobase, lock_path
 from agent_profile.project.delivery.delivery import on_new_base
 from agent_profile.project.delivery.steps import Report, Request
 from agent_profile.project.project import Project
@@ -92,6 +95,15 @@ def write_configuration(folder, name, modules, extension=True):
         write(folder / f"CommonModules/{module}/Ext/Module.bsl", "\ufeff" + text)
 
 
+def new_server_base_name(*servers):
+    """It is unique, since the lock of a server base is the whole machine's. Its lock files go when the tests end."""
+    name = f"base{uuid.uuid4().hex}"
+    for server in servers:
+        lock = lock_path(Infobase("server", f"{server}\\{name}"), current_system(), os.environ)
+        atexit.register(lock.unlink, missing_ok=True)
+    return name
+
+
 class Bench:
     def __init__(self, root, **stand_ins):
         self.root, self.base_folder = root, root.parent / "База 1С"
@@ -117,9 +129,8 @@ class Bench:
         Base.create(self.base_folder)
 
     def move_to_server(self):
-        """Its name is unique, since the lock of a server base is the whole machine's."""
         self._needs_stand_ins()
-        self.base_folder = self.platform / "cluster" / f"base{uuid.uuid4().hex}"
+        self.base_folder = self.platform / "cluster" / new_server_base_name("srv")
         Base.create(self.base_folder)
         self.set(INFOBASE_KIND="server", INFOBASE_PATH=f"srv/{self.base_folder.name}")
 

@@ -3,7 +3,6 @@ import contextlib
 import json
 import shutil
 import socket
-import uuid
 import zipfile
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from agent_profile.project.delivery.deploy import restore_base, update_base
 from agent_profile.project.delivery.dumping import dump_sources
 from agent_profile.project.delivery.report_text import render
 from agent_profile.project.delivery.steps import Request
-from tests.support.platform_bench import CODE, git, launched, step, write
+from tests.support.platform_bench import CODE, git, launched, new_server_base_name, step, write
 from tests.support.platform_bench import bench as bench
 from tests.support.sessions import Person, open_session
 from tests.support.standin.binaries import sources_in
@@ -200,7 +199,7 @@ def test_a_server_bases_lock_is_in_no_users_own_folder(system, folder):
     ],
 )
 def test_bases_of_one_name_block_each_other_only_if_their_server_may_be_one(first, second, waits):
-    name = uuid.uuid4().hex
+    name = new_server_base_name(first, second)
     refusal = pytest.raises(UserError, match="уже работает") if waits else contextlib.nullcontext()
     held, wanted = (infobases.exclusive(Infobase("server", f"{server}\\{name}")) for server in (first, second))
     with held, refusal, wanted:
