@@ -157,7 +157,7 @@ async def test_what_the_user_saves_between_commands_is_theirs(stored):
 
 async def test_any_series_of_commands_is_undone_to_the_byte(stored):
     chance, names = random.Random(1), ["lf", "crlf", "папка", "папка/й", "x", "x/y", "x/y/z"]
-    forms = ["echo $RANDOM >> {}", "mkdir -p {}", "mv {} {}", "cp -r {} {}", "find {} -delete", "touch {}"]
+    forms = ["echo $RANDOM >> {}", "mkdir -p {}", "mv {} {}", "cp -r {} {}", "find {} -path '*' -delete", "touch {}"]
     states = []
     async with unasked(stored) as session:
         for number in range(6):
