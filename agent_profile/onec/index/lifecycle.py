@@ -11,6 +11,7 @@ from agent_profile.onec.index.answers import Step
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.reader import Entry, Reader
 from agent_profile.onec.metadata.objects import MetaObject
+from agent_profile.onec.metadata.subscriptions import Subscriptions
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.schema.events import EVENT_NAMES
 from agent_profile.onec.schema.forms.events import EVENTS
@@ -18,11 +19,7 @@ from agent_profile.onec.schema.forms.events import EVENTS
 Action = Literal["write", "post", "unpost", "delete"]
 
 _RUSSIAN = {**EVENT_NAMES, **{name: event.russian for name, event in EVENTS["Form"].items()}}
-_CATEGORIES = {
-    kinds.OBJECT_MODULE: "Object",
-    kinds.RECORD_SET_MODULE: "RecordSet",
-    kinds.VALUE_MANAGER_MODULE: "ValueManager",
-}
+_WRITTEN_MODULES = (kinds.OBJECT_MODULE, kinds.RECORD_SET_MODULE, kinds.VALUE_MANAGER_MODULE)
 _INTERCEPT_ORDER = {"before": 0, "around": 1, "change": 1, "": 2, "after": 3}
 _CALL_TYPES = {"Before": "before", "Override": "around", "After": "after"}
 
@@ -32,7 +29,7 @@ def steps(reader: Reader, name: str, action: Action | None) -> list[Step]:
     entry = lookup.require(reader, name, Kind.OBJECT)[0]
     subject = reader.workspace.require(entry.full_name)
     is_writable = subject.kind.is_reference or subject.kind.modules[:1] != (kinds.OBJECT_MODULE,)
-    if not is_writable or not subject.kind.modules or subject.kind.modules[0] not in _CATEGORIES:
+    if not is_writable or not subject.kind.modules or subject.kind.modules[0] not in _WRITTEN_MODULES:
         raise UserError(phrase("index.not_writable", name=entry.full_name))
     can_post = subject.kind is kinds.DOCUMENT and subject.text("Posting") != "Deny"
     if action in ("post", "unpost") and not can_post:
@@ -47,10 +44,7 @@ class _Sequence:
         self.reader = reader
         self.subject = subject
         self.scope = reader.workspace.scope(subject.container)
-        self.subscriptions = [
-            (subscription, {fold(entry.english) for entry in self.scope.expand(subscription.type).entries})
-            for subscription in self.scope.objects(kinds.EVENT_SUBSCRIPTION)
-        ]
+        self.subscriptions = Subscriptions(self.scope)
         default = subject.text("DefaultObjectForm") or subject.text("DefaultRecordForm")
         self.form = self.scope.find(default) if default else None
 
@@ -89,10 +83,7 @@ class _Sequence:
         module = source.kind.modules[0]
         key = keys.module_key([(source.kind, source.name)], module)
         yield from self._handler(label, key, {fold(event), fold(_RUSSIAN[event])}, "module")
-        stem = fold(source.kind.english + _CATEGORIES[module])
-        exact = f"{stem}.{fold(source.name)}"
-        ours = [pair for pair in self.subscriptions if pair[0].text("Event") == event and pair[1] & {exact, stem}]
-        for subscription, _ in sorted(ours, key=lambda pair: exact not in pair[1]):
+        for subscription in self.subscriptions.of(source, module, event):
             holder, _, method = fold(subscription.text("Handler")).rpartition(".")
             found = list(self._handler(label, holder, {method}, "subscription", subscription.name))
             yield from found or [self._unresolved(label, subscription)]

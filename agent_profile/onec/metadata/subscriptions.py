@@ -5,7 +5,7 @@ from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
 
-SOURCE_CATEGORIES = {
+_CATEGORIES = {
     kinds.OBJECT_MODULE: "Object",
     kinds.RECORD_SET_MODULE: "RecordSet",
     kinds.VALUE_MANAGER_MODULE: "ValueManager",
@@ -22,7 +22,7 @@ class Subscriptions:
 
     def of(self, source: MetaObject, module: kinds.ModuleKind, event: str) -> list[MetaObject]:
         """Those that name the type, then those for every type of the kind. They follow the module's own handler."""
-        stem = fold(source.kind.english + SOURCE_CATEGORIES[module])
+        stem = fold(source.kind.english + _CATEGORIES[module])
         exact = f"{stem}.{fold(source.name)}"
         heard = [pair for pair in self._by_event.get(event, ()) if pair[1] & {exact, stem}]
         return [subscription for subscription, _ in sorted(heard, key=lambda pair: exact not in pair[1])]

@@ -32,7 +32,7 @@ class TypeValue(EqualByContent):
     def presentation(self) -> str:
         family, _, subject = self.name.partition(".")
         if subject:
-            return _family(family).title(subject)
+            return family_named(family).title(subject)
         if self.name in _PRIMITIVE_TITLES:
             return _PRIMITIVE_TITLES[self.name]
         declared = find_declared(DECLARED_TYPES, self.name)
@@ -67,6 +67,15 @@ class TypeFamily:
         """What a description with this one type makes of Неопределено."""
         raise Unsupported(f"Пустое значение {self.name}.{subject}")
 
+    def construct(self, subject: str, arguments: Sequence[Value]) -> Value:
+        raise Unsupported(f"Новый {self.name}.{subject}")
+
+    def xml_text(self, value: Value) -> str:
+        raise Unsupported(f"XMLСтрока для типа {type_name_of(value)}")
+
+    def xml_value(self, subject: str, text: str) -> Value:
+        raise Unsupported(f"XMLЗначение для типа {self.name}.{subject}".rstrip("."))
+
 
 Family = TypeVar("Family", bound=type[TypeFamily])
 _FAMILIES: dict[str, TypeFamily] = {}
@@ -80,7 +89,7 @@ def type_family(*names: str) -> Callable[[Family], Family]:
     return declare
 
 
-def _family(name: str) -> TypeFamily:
+def family_named(name: str) -> TypeFamily:
     return find_declared(_FAMILIES, name) or TypeFamily(name)
 
 
@@ -95,7 +104,7 @@ def find_type(name: str) -> TypeValue | None:
         return None
     if "." not in name:
         return TypeValue(known.name)
-    subject = _family(known.name).find(name.partition(".")[2])
+    subject = family_named(known.name).find(name.partition(".")[2])
     return TypeValue(f"{known.name}.{subject}") if subject else None
 
 
@@ -109,17 +118,20 @@ def require_type(name: str) -> TypeValue:
 
 def empty_value_of(family_type: TypeValue) -> Value:
     family, _, subject = family_type.name.partition(".")
-    return _family(family).empty_value(subject)
+    return family_named(family).empty_value(subject)
 
 
 def construct(name: str, arguments: Sequence[Value]) -> Value:
     """``Новый``, given the name of a ``TypeValue``."""
+    family, _, subject = name.partition(".")
+    if subject:
+        return family_named(family).construct(subject, arguments)
     declared = find_declared(DECLARED_TYPES, name)
     if declared and declared.constructor:
         if declared.constructor.count_fault(len(arguments)):
             raise BslError("Конструктор не найден")
         return declared.constructor.invoke(None, arguments)
     known = platform_api().type(name)
-    if known and known.constructors == () and "." not in name:
+    if known and known.constructors == ():
         raise BslError("Конструктор не найден")
     raise Unsupported(f"Новый {name}")

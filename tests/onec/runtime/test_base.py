@@ -175,6 +175,21 @@ RESULTS = {
         + each("РегистрыБухгалтерии.Журнал.ВыбратьПоРегистратору(Д.Ссылка)", "В.Сумма"),
         "Товары||Чай|4",
     ),
+    "managers and references by their types, and in XML": (
+        GOODS + 'М = Новый("СправочникМенеджер.Товары"); У = Перечисления.Виды.Услуга; '
+        + tell("М = Справочники.Товары", "XMLЗначение(ТипЗнч(Т), XMLСтрока(Т))", "XMLСтрока(У)")
+        + tell('XMLЗначение(ТипЗнч(У), "Товар")', "М.ПолучитьСсылку(Т.УникальныйИдентификатор()) = Т"),
+        "Да|Чай|Услуга|Товар на складе|Да",
+    ),
+    "a selection stays on its last row, then starts over": (
+        GOODS + each('Справочники.Товары.Выбрать(,,, "Наименование Убыв")', "В.Ссылка")
+        + tell("В.Наименование", "В.Следующий()", "В.Наименование"),
+        "Чай|Доставка|Доставка|Да|Чай",
+    ),
+    "a module's statements cannot change its object": (
+        "У = Справочники.Упаковки.СоздатьЭлемент(); " + tell("У.Отказано", "У.Наименование"),
+        "Да|",
+    ),
     "the session": (
         'А = ПоместитьВоВременноеХранилище(7); ' + tell("ПараметрыСеанса.Смена", "ПолучитьИзВременногоХранилища(А)")
         + tell('ПолучитьФункциональнуюОпцию("ВестиУчет")') + TRACE + tell('ПолучитьФункциональнуюОпцию("ВестиУчет")'),
@@ -306,6 +321,23 @@ def test_refusals(project, code, ending):
 )
 def test_what_is_not_built_is_unsupported_and_cannot_be_caught(project, code):
     assert stopped(caught(code), project).startswith("unsupported: ")
+
+
+@pytest.mark.parametrize(
+    ("value", "passes"),
+    [
+        ("1", "Нет"),
+        ("0", "Да"),
+        ("0.5", "Нет"),
+        ('"true"', "Нет"),
+        ('"x"', "Да"),
+        ("Null", "Да"),
+        ("Новый Массив", "Да"),
+    ],
+)
+def test_what_counts_as_a_refusal(project, value, passes):
+    code = f'У = Справочники.Упаковки.СоздатьЭлемент(); У.ДополнительныеСвойства.Вставить("Отказ", {value}); '
+    assert printed(code + tell("У.ПроверитьЗаполнение()"), project) == passes
 
 
 def test_an_error_in_a_handler_has_the_handlers_line(project):

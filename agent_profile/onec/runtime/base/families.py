@@ -1,8 +1,12 @@
 """The types that a configuration makes: ``Тип("СправочникСсылка.Товары")`` and its kin."""
 
-from agent_profile.onec.runtime.base.store import current_store
+from collections.abc import Sequence
+
+from agent_profile.onec.runtime.base.references import DataRef, EnumRef
+from agent_profile.onec.runtime.base.store import Table, current_store
 from agent_profile.onec.runtime.enumerations import in_words
-from agent_profile.onec.runtime.errors import Unsupported
+from agent_profile.onec.runtime.errors import BslError, Unsupported, invalid_argument
+from agent_profile.onec.runtime.library.uuids import Uuid
 from agent_profile.onec.runtime.session import current_session
 from agent_profile.onec.runtime.types import TypeFamily, type_family
 from agent_profile.onec.runtime.values import Value
@@ -26,13 +30,41 @@ class GeneratedTypes(TypeFamily):
             raise Unsupported(f'Тип("{self.name}.{subject}") (нет основной конфигурации)')
         return found.name if found else None
 
+    def _table(self, subject: str) -> Table:
+        return current_store().table(f"{GENERATED[self.name][0].english}.{subject}")
+
     def title(self, subject: str) -> str:
-        kind, category = GENERATED[self.name]
-        found = current_store().table(f"{kind.english}.{subject}").subject
+        category, found = GENERATED[self.name][1], self._table(subject).subject
         if category == "Ref":
             return found.text("ObjectPresentation") or found.synonym or found.name
         return f"{in_words(self.name)}: {found.synonym or found.name}"
 
     def empty_value(self, subject: str) -> Value:
+        return self._table(subject).empty_reference if GENERATED[self.name][1] == "Ref" else None
+
+    def construct(self, subject: str, arguments: Sequence[Value]) -> Value:
+        category = GENERATED[self.name][1]
+        if not arguments and category == "Ref":
+            return self.empty_value(subject)
+        if not arguments and category == "Manager":
+            return self._table(subject).manager
+        return super().construct(subject, arguments)
+
+    def xml_text(self, value: Value) -> str:
+        if isinstance(value, EnumRef):
+            return value.value_name
+        if isinstance(value, DataRef):
+            return str(value.identifier)
+        raise invalid_argument(1)
+
+    def xml_value(self, subject: str, text: str) -> Value:
         kind, category = GENERATED[self.name]
-        return current_store().table(f"{kind.english}.{subject}").empty_reference if category == "Ref" else None
+        table = self._table(subject)
+        if category != "Ref":
+            raise invalid_argument(1)
+        if kind is not kinds.ENUM:
+            return table.reference(Uuid.create(text).value)
+        found = table.find_predefined(text) if text else table.empty_reference
+        if found is None:
+            raise BslError(f"Ошибка преобразования данных XML: '{text}'")
+        return found

@@ -67,7 +67,7 @@ def record_order(record: Row) -> tuple[Any, ...]:
 def up_to(limit: Value, *, inclusive: bool) -> Callable[[Row], bool]:
     """Tests that a record is not past a date, a point in time or a boundary, which overrides ``inclusive``.
 
-    Неопределено and the empty date let every record through.
+    Неопределено and the empty date let every record through. A balance is not inclusive; turnovers and slices are.
     """
     return _side_test(limit, -1, inclusive)
 

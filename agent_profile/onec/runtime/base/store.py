@@ -27,10 +27,13 @@ _GREGORIAN_SECONDS = 12_219_292_800
 
 
 class Table:
-    """The rows of one metadata object, by key.
+    """The rows of one metadata object, by key. Inactive records are among them.
 
     The key is the reference, a record's recorder with its line number, or the period and dimensions of a record
-    that has no recorder. An object's tabular sections are in its row, each a tuple of rows.
+    that has no recorder. An object's tabular sections are in its row, each a tuple of rows. An accounting entry has
+    its extra dimensions under ``Субконто``, or ``СубконтоДт`` and ``СубконтоКт``: pairs of a kind and a value, in the
+    account's order. A field that the object lacks is absent; one that a folder, an item or an account does not use is
+    Null. An information register's period is already cut to its periodicity.
     """
 
     def __init__(self, store: "Store", subject: MetaObject) -> None:
@@ -55,6 +58,8 @@ class Table:
         # Managers are built on tables, and a reference needs its manager to open or to present its object.
         from agent_profile.onec.runtime.base.manager_collections import MANAGER_CLASSES
 
+        if self.kind not in MANAGER_CLASSES:
+            raise Unsupported(f"{self.kind.russian}Менеджер.{self.name}")
         return MANAGER_CLASSES[self.kind](self)
 
     @cached_property

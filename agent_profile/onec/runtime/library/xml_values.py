@@ -16,7 +16,7 @@ from agent_profile.onec.runtime.library.binary_data import BinaryData
 from agent_profile.onec.runtime.library.dates import to_local
 from agent_profile.onec.runtime.library.structures import Keyed
 from agent_profile.onec.runtime.library.uuids import Uuid
-from agent_profile.onec.runtime.types import TypeValue
+from agent_profile.onec.runtime.types import TypeValue, family_named
 from agent_profile.onec.runtime.values import NULL, Number, Value, is_number, type_name_of
 
 FORBIDDEN_CHARACTER = re.compile(
@@ -68,7 +68,7 @@ def xml_text(value: Value) -> str:
         return _spellings(value.enumeration)[value.name]
     if isinstance(value, Numbered | Keyed):
         raise invalid_argument(1)
-    raise Unsupported(f"XMLСтрока для типа {type_name_of(value)}")
+    return family_named(type_name_of(value).partition(".")[0]).xml_text(value)
 
 
 @function("XMLЗначение")
@@ -96,7 +96,8 @@ def xml_value(kind: TypeValue, text: str) -> Value:
                 (enum_value(name, known) for known, spelled in _spellings(name).items() if spelled == text), None
             )
         case _:
-            raise Unsupported(f"XMLЗначение для типа {kind.name}")
+            family, _, subject = kind.name.partition(".")
+            return family_named(family).xml_value(subject, text)
     if value is None:
         raise _unreadable(text)
     return value
