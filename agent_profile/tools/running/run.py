@@ -18,7 +18,7 @@ from agent_profile.project.running.supervising import (
 from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
 
-RUNNING = Group("running", "")
+RUNNING = Group("running", "run BSL offline")
 
 _SHOWN_CALLERS = 10
 
