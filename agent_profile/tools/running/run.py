@@ -37,7 +37,8 @@ def run(
 ) -> Result:
     """Run server-side BSL offline (execute code without 1C): methods, then statements. Print with Сообщить.
 
-    The project's common modules can be called. It changes nothing. What the engine lacks answers `unsupported`.
+    The project's modules run on an empty scratch base: objects can be written and posted. It changes nothing.
+    What the engine lacks, queries among it, answers `unsupported`.
     """
     if bool(file) == bool(code.strip()):
         raise UserError(phrase("running.file_or_code"))
