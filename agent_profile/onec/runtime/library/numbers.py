@@ -9,7 +9,7 @@ from decimal import ROUND_HALF_DOWN, ROUND_HALF_UP, Decimal
 from agent_profile.onec.runtime.arithmetic import EXACT, divide, rounded
 from agent_profile.onec.runtime.conversion import simplified, to_boolean, to_number
 from agent_profile.onec.runtime.enumerations import EnumValue, enum_name
-from agent_profile.onec.runtime.errors import BslError, invalid_argument
+from agent_profile.onec.runtime.errors import BslError, Unsupported, invalid_argument
 from agent_profile.onec.runtime.global_context import function
 from agent_profile.onec.runtime.objects import PlatformObject, constructor, method
 from agent_profile.onec.runtime.session import current_session
@@ -154,6 +154,8 @@ class RandomNumbers(PlatformObject, name="ГенераторСлучайныхЧ
     def next_number(self, least: Number = 0, most: Number = _LARGEST_WORD) -> int:
         if not 0 <= least <= _LARGEST_WORD:
             raise invalid_argument(1)
-        if not least <= most <= _LARGEST_WORD:
+        if not 0 <= most <= _LARGEST_WORD:
             raise invalid_argument(2)
+        if most < least:  # YAxUnit's own tests do this and pass; what the platform then gives is not known.
+            raise Unsupported("СлучайноеЧисло с верхней границей меньше нижней")
         return self._generator.randint(int(least), int(most))
