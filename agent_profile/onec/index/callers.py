@@ -44,8 +44,9 @@ def callers(reader: Reader, methods: Sequence[Entry], *, nearby: bool = False) -
     With ``nearby``, which is for a walk over many methods, it reads only files that have to do with each one's object.
     """
     searches = [_Search(reader, method, nearby) for method in methods]
-    related = list(dict.fromkeys(file for search in searches for file in search.related))
-    granted = set(reader.allowance.grant(related, (file for search in searches for file in search.suspects)))
+    related = [file for search in searches for file in search.related]
+    others = [file for search in searches for file in search.suspects]
+    granted = set(reader.allowance.grant(list(dict.fromkeys(related + others))))
     names: dict[int, set[str]] = {}
     lines: dict[int, set[int]] = {}
     for search in searches:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -10,12 +10,10 @@ from agent_profile.host.worker_pool import run_in_workers, take, usable_cores
 from agent_profile.onec.index.sightings import Inquiry, Sighting
 from agent_profile.onec.metadata.workspace import Workspace
 
-MOST_RELATED = 300
-"""Of the files that have to do with the thing in question, one answer reads no more than this."""
 MOST_OTHERS = 100
-"""Files that only hold its name are read if there are no more of them than this."""
+"""Files that only hold a name which several objects share are read if there are no more of them than this."""
 MOST_SLOW = 6
-"""Roles with conditions are read if there are no more of them than this."""
+"""Roles with conditions on other objects are read if there are no more of them than this."""
 MOST_IN_WALK = 60
 """For all the steps of a walk over the calls, after the first."""
 
@@ -75,32 +73,29 @@ def _answer(snapshot: Workspace, inquiries: list[Inquiry]) -> _Answers:
 
 
 class Allowance:
-    """How many more files one answer may have read, and which it has had to leave. ``everywhere`` sets no limit."""
+    """Which files one answer may leave unread, and which it has left. With ``everywhere`` it leaves none."""
 
     def __init__(self, *, everywhere: bool = False) -> None:
         self.everywhere = everywhere
         self.unread: set[int] = set()
-        self._related, self._others = MOST_RELATED, MOST_OTHERS
+        self._left_for_walk: int | None = None
 
-    def grant(self, related: Sequence[int], others: Iterable[int] = ()) -> list[int]:
-        """The files to read. ``related`` has the nearest first."""
-        rest = sorted(set(others).difference(related))
-        if self.everywhere:
-            return [*related, *rest]
-        granted = list(related[: self._related])
-        self._related -= len(granted)
-        if len(rest) <= self._others:
-            self._others -= len(rest)
-            granted += rest
-        self.unread |= {*related, *rest}.difference(granted)
+    def grant(self, files: Sequence[int]) -> list[int]:
+        """All of them, except in the later steps of a walk over the calls. The nearest come first."""
+        if self.everywhere or self._left_for_walk is None:
+            return list(files)
+        granted = list(files[: self._left_for_walk])
+        self._left_for_walk -= len(granted)
+        self.unread.update(files[len(granted) :])
         return granted
 
-    def grant_slow(self, files: list[int]) -> list[int]:
+    def grant_if_few(self, files: list[int], most: int) -> list[int]:
         """All or none."""
-        if self.everywhere or len(files) <= MOST_SLOW:
-            return files
+        if self.everywhere or len(files) <= most:
+            return self.grant(files)
         self.unread.update(files)
         return []
 
     def begin_walk(self) -> None:
-        self._related = min(self._related, MOST_IN_WALK)
+        if self._left_for_walk is None:
+            self._left_for_walk = MOST_IN_WALK

@@ -120,7 +120,7 @@ class Index:
             with database:
                 return question(Reader(database, self.workspace, self.confirmations, Allowance(everywhere=everywhere)))
 
-    def _usages(self, question: Callable[[Reader], list[Site]], everywhere: bool) -> Usages:
+    def _usages(self, question: Callable[[Reader], list[Site]], everywhere: bool = False) -> Usages:
         def ask(reader: Reader) -> Usages:
             usages = Usages(reader.usages(question(reader)))
             usages.unread = len(reader.allowance.unread)
@@ -190,11 +190,8 @@ class Index:
     def modules_naming(self, words: str) -> list[Path]:
         return self.files_naming(words, lexicons.MODULES)
 
-    def callers(self, method: str, *, everywhere: bool = False) -> Usages:
-        """With ``everywhere``, the semantic model reads every file that holds the name, however many they are."""
-        return self._usages(
-            lambda reader: references.uses_of(reader, lookup.require(reader, method, Kind.METHOD)), everywhere
-        )
+    def callers(self, method: str) -> Usages:
+        return self._usages(lambda reader: references.uses_of(reader, lookup.require(reader, method, Kind.METHOD)))
 
     def callees(self, method: str) -> list[Callee]:
         def ask(reader: Reader) -> list[Callee]:
@@ -223,10 +220,11 @@ class Index:
         return [one for one in found if method is None or paths.fold(one.target) == paths.fold(method)]
 
     def references(self, name: str, *, everywhere: bool = False) -> Usages:
+        """With ``everywhere``, the semantic model reads every file that holds the name, however many they are."""
         return self._usages(lambda reader: references.references(reader, name), everywhere)
 
-    def writers(self, register: str, *, everywhere: bool = False) -> Usages:
-        return self._usages(lambda reader: writers.writers(reader, register), everywhere)
+    def writers(self, register: str) -> Usages:
+        return self._usages(lambda reader: writers.writers(reader, register))
 
     def rights(self, name: str, right: str = "") -> list[Access]:
         return self._ask(lambda reader: access.rights(reader, name, right))

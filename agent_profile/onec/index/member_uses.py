@@ -4,7 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from agent_profile.onec.index import keys, lexicons
+from agent_profile.onec.index import confirming, keys, lexicons
 from agent_profile.onec.index.facts import Kind
 from agent_profile.onec.index.links import How
 from agent_profile.onec.index.neighbours import Neighbours
@@ -34,7 +34,8 @@ class Sought:
 def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list[Site]:
     """``scanned`` are the places that name it in full. They stand, and the model reads the rest."""
     neighbours = Neighbours(reader, sought.owner)
-    files = _files_to_read(reader, sought, neighbours)
+    is_unique = sought.is_field and _is_unique(reader, sought)
+    files = _files_to_read(reader, sought, neighbours, is_unique)
     rows = reader.execute(f"SELECT id, path, role FROM files WHERE id IN ({listed(files)})").fetchall()
     settled: dict[int, set[int]] = {}
     for site in scanned:
@@ -50,7 +51,6 @@ def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list
         )
         for file, path, _ in rows
     ]
-    is_unique = sought.is_field and _is_unique(reader, sought)
     found = []
     for (file, _, role), sightings in zip(rows, reader.sightings(inquiries), strict=True):
         for site, is_open in _sites(reader, file, Role(role), sightings, sought):
@@ -63,7 +63,7 @@ def member_uses(reader: Reader, sought: Sought, scanned: Sequence[Site]) -> list
     return [*(site for site in scanned if site.symbol not in exact or site.how != How.FORM.label), *found]
 
 
-def _files_to_read(reader: Reader, sought: Sought, neighbours: Neighbours) -> list[int]:
+def _files_to_read(reader: Reader, sought: Sought, neighbours: Neighbours, is_unique: bool) -> list[int]:
     """A role takes many times longer than a module, since its templates are expanded for each table."""
     holding = {
         file for name in sought.names for file in lexicons.candidates(reader.database, reader.root, name, list(Role))
@@ -76,8 +76,10 @@ def _files_to_read(reader: Reader, sought: Sought, neighbours: Neighbours) -> li
     holding -= {file for file, _, _ in grants}
     of_object = [file for file, _, restricts_it in grants if restricts_it]
     of_others = [file for file, restricts, restricts_it in grants if restricts and not restricts_it]
-    granted = reader.allowance.grant(neighbours.among(holding), holding)
-    return granted + reader.allowance.grant_slow(of_object) + reader.allowance.grant_slow(of_others)
+    related, allowance = neighbours.among(holding), reader.allowance
+    others = sorted(holding.difference(related))
+    far = allowance.grant_if_few(others, len(others) if is_unique else confirming.MOST_OTHERS)
+    return allowance.grant(related + of_object) + far + allowance.grant_if_few(of_others, confirming.MOST_SLOW)
 
 
 def _sites(

@@ -75,16 +75,10 @@ def search(
 
 
 @capability(command="callers", title=phrase("index.callers_title"), effects=READS)
-def callers(
-    context: Context,
-    method: Annotated[str, phrase("index.help_method")],
-    *,
-    everywhere: Everywhere = False,
-    limit: Limit = None,
-) -> Result:
+def callers(context: Context, method: Annotated[str, phrase("index.help_method")], *, limit: Limit = None) -> Result:
     with asking(context) as index:
         heading = "\n".join(_interceptor_lines(context, index, index.definitions(method)))
-        return usage_listing(context, index.callers(method, everywhere=everywhere), limit, "index.no_callers", heading)
+        return usage_listing(context, index.callers(method), limit, "index.no_callers", heading)
 
 
 @capability(command="refs", title=phrase("index.refs_title"), effects=READS)

@@ -10,7 +10,6 @@ from agent_profile.onec.index.answers import Access, Callee, Change, Step
 from agent_profile.tools.capability import Group, Result, capability
 from agent_profile.tools.context import Context
 from agent_profile.tools.index.asking import (
-    Everywhere,
     Limit,
     asking,
     definition_lines,
@@ -59,15 +58,11 @@ def calls(
 
 @capability(tool="writers", command="writers", title=phrase("index.writers_title"), group=TRACING, effects=READS)
 def writers(
-    context: Context,
-    register: Annotated[str, phrase("index.help_register")],
-    *,
-    everywhere: Everywhere = False,
-    limit: Limit = None,
+    context: Context, register: Annotated[str, phrase("index.help_register")], *, limit: Limit = None
 ) -> Result:
     """Who writes a register or a constant: recorder documents, Движения, record sets."""
     with asking(context) as index:
-        return usage_listing(context, index.writers(register, everywhere=everywhere), limit, "index.no_writers")
+        return usage_listing(context, index.writers(register), limit, "index.no_writers")
 
 
 @capability(tool="lifecycle", command="lifecycle", title=phrase("index.lifecycle_title"), group=TRACING, effects=READS)

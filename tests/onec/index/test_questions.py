@@ -211,17 +211,22 @@ def test_a_part_of_a_form_has_uses_too(demo):
     assert uses_in(index, "Документ.РеализацияТоваров.ФормаДокумента.Элемент.Склад", "Ф") == ["2 code"]
 
 
-def test_a_quick_answer_says_what_it_left_unread(demo, monkeypatch):
+def test_only_far_files_with_a_shared_name_are_left_unread_and_the_answer_says_so(demo, monkeypatch):
     monkeypatch.setattr(confirming, "MOST_OTHERS", 0)
     register(demo, "Дальний")
-    files = {
-        common("УчетТоваров"): "Функция Товар() Экспорт Возврат Справочники.Товары.ПустаяСсылка(); КонецФункции",
-        common("Дальний"): "Процедура П() А = УчетТоваров.Товар().Описание; КонецПроцедуры",
-    }
-    index = indexed(demo, files)
-    quick, whole = (index.references("Справочник.Товары.Описание", everywhere=flag) for flag in (False, True))
+    makers = "Функция Товар() Экспорт Возврат Справочники.Товары.ПустаяСсылка(); КонецФункции\n"
+    makers += "Функция Док() Экспорт Возврат Документы.РеализацияТоваров.СоздатьДокумент(); КонецФункции"
+    far = "Процедура П()\nА = УчетТоваров.Товар().Описание;\nБ = УчетТоваров.Док().Комментарий;\n"
+    far += "УчетТоваров.Док().Свой();\nКонецПроцедуры"
+    own = "Процедура Свой() Экспорт КонецПроцедуры"
+    index = indexed(demo, {common("УчетТоваров"): makers, common("Дальний"): far, DOCUMENT: own})
+    shared = "Документ.РеализацияТоваров.Комментарий"
+    quick, whole = (index.references(shared, everywhere=flag) for flag in (False, True))
     assert (quick.unread > 0, whole.unread) == (True, 0)
-    assert brief(one for one in whole if one not in quick) == ["П:1 code"]
+    assert brief(one for one in whole if one not in quick) == ["П:3 code"]
+    assert uses_in(index, "Справочник.Товары.Описание", "П") == ["2 code"]
+    callers = index.callers("Документ.РеализацияТоваров.Свой")
+    assert (brief(callers), callers.unread) == (["П:4 call"], 0)
 
 
 def test_everywhere_finds_an_object_behind_a_variable_and_a_module_as_a_value(demo):
