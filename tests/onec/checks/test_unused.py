@@ -198,3 +198,16 @@ def test_form_attributes(statement, in_form, elsewhere, is_used):
 
 def test_code_that_cannot_be_read_is_named():
     assert report(EXPORT, files={"Загрузка.epf": b"\xff"}).unread == [DEMO / "Загрузка.epf"]
+
+
+@pytest.mark.parametrize("ending", [";", ""])
+def test_the_event_fixes_the_parameters_of_a_handler_that_code_adds(ending):
+    handler = "Процедура Принять(Источник, Лишний) Сообщить(Источник); КонецПроцедуры"
+    assert unused(in_handler(f"ДобавитьОбработчик Отказ.Событие, Принять{ending}") + handler, "object") == []
+    assert unused(in_handler("Принять(1, 2);") + handler, "object") == ["parameter Лишний"]
+
+
+def test_an_exported_variable_is_read_by_a_copy_of_its_object():
+    declaration = "Перем Флаг Экспорт;"
+    assert unused(in_handler("Флаг = 1; ЗаполнитьЗначенияСвойств(Отказ, ЭтотОбъект);", declaration), "object") == []
+    assert unused(in_handler("Флаг = 1;", declaration), "object") == ["variable Флаг"]

@@ -15,12 +15,6 @@ from agent_profile.onec.syntax.bsl.lexer import NAME
 # Names of items and attributes, and titles, are no uses. Text of any other element may be a path or an expression.
 _NO_USE = re.compile(r"<(v8:content|name)>[^<]*+</\1>|<[^>]*+>")
 _WORD = re.compile(NAME)
-_FORM = r"(?:ЭтотОбъект|ЭтаФорма|ThisObject|ThisForm)"
-_READS_ANY_ATTRIBUTE = re.compile(
-    rf'\b{_FORM}\s*+\[\s*+[^"\s]|(?:ЗаполнитьЗначенияСвойств|FillPropertyValues)\s*+\([^;]*?,\s*+{_FORM}\s*+[,)]'
-    rf"|\.(?:Заполнить|Fill)\s*+\(\s*+{_FORM}\s*+\)",
-    re.IGNORECASE,
-)
 _FIRST_ID_OF_EXTENSION = 1_000_000
 
 
@@ -34,12 +28,10 @@ def unused_attributes(workspace: Workspace, body: Path) -> Iterator[Suspect]:
         return
     reading = ModuleReading(workspace, module)
     modules = [reading.words, *reading.twins]
-    own = (one for one in form.attributes if not form.has_base or one.id >= _FIRST_ID_OF_EXTENSION)
+    own = (known for known in form.attributes if not form.has_base or known.id >= _FIRST_ID_OF_EXTENSION)
     idle = {fold(attribute.name): attribute for attribute in own if not attribute.main}
     idle = {key: attribute for key, attribute in idle.items() if not any(key in words.bare for words in modules)}
-    if not idle or any(
-        _READS_ANY_ATTRIBUTE.search(" ".join(words.tokens.texts).replace(" . ", ".")) for words in modules
-    ):
+    if not idle or any(words.reads_any_property for words in modules):
         return
     described = {word for layer in reading.context.forms for word in _words_of_form(workspace, layer.path)}
     for key, attribute in idle.items():

@@ -65,6 +65,8 @@ def _is_called_from_outside(reading: ModuleReading, method: Method) -> bool:
     regions = set(map(fold, method.regions))
     if method.interceptor or _ATTACHED.search(key) or is_event(context, key) or reading.is_named_in_string(key):
         return True
+    if any(key in words.handlers for words in (reading.words, *reading.twins)):
+        return True
     if context.kind is None and (method.directives or is_module_event(kinds.DOCUMENT, kinds.OBJECT_MODULE, key)):
         return True
     if regions & _HANDLER_REGIONS and not reading.holder and context.kind is not kinds.FORM_MODULE:

@@ -14,6 +14,12 @@ _NAME_LIST = re.compile(r'^[ \t]*+[\w.]++(?:[ \t]*+[,;][ \t]*+[\w.]*+)*+[ \t]*+$
 _BEFORE_PLACEHOLDER = re.compile(r"(\w{3,}+)(?=%\d|\[)")
 _AFTER_PLACEHOLDER = re.compile(r"(?:%\d++|\])(\w{3,}+)")
 _FIRST_WORD = re.compile(r"\w{3,}+")
+_THIS = r"(?:ЭтотОбъект|ЭтаФорма|ThisObject|ThisForm)"
+_READS_ANY_PROPERTY = re.compile(
+    rf'\b{_THIS}\s*+\[\s*+[^"\s]|(?:ЗаполнитьЗначенияСвойств|FillPropertyValues)\s*+\([^;]*?,\s*+{_THIS}\s*+[,)]'
+    rf"|\.(?:Заполнить|Fill)\s*+\(\s*+{_THIS}\s*+\)",
+    re.IGNORECASE,
+)
 
 
 def words_like_code(text: str) -> set[str]:
@@ -53,6 +59,18 @@ class ModuleWords:
             is_bare = kinds[at - 1] == "name" and kinds[at - 2] != "."
             found.setdefault(KEYS[texts[at + 1]], set()).add(KEYS[texts[at - 1]] if is_bare else "")
         return found
+
+    @cached_property
+    def handlers(self) -> set[str]:
+        """In a module with ``ДобавитьОбработчик``, the names that follow a comma and are not called."""
+        kinds = self.tokens.kinds
+        places = range(1, len(kinds) - 1) if "AddHandler" in kinds else ()
+        return {self._bare[at] for at in places if kinds[at - 1] == "," and kinds[at + 1] != "("}
+
+    @cached_property
+    def reads_any_property(self) -> bool:
+        """Whether the code copies its own object's properties by name, or takes one by a computed name."""
+        return bool(_READS_ANY_PROPERTY.search(" ".join(self.tokens.texts).replace(" . ", ".")))
 
     @cached_property
     def _string_places(self) -> list[int]:

@@ -85,5 +85,5 @@ def _of_module(reading: ModuleReading, writes: list[_Writes]) -> Iterator[Unused
         unused = reading.unused(variable.start, "variable", variable.name)
         if not variable.export:
             yield unused
-        elif not reading.has_unseen_users:
+        elif not (reading.has_unseen_users or reading.words.reads_any_property):
             yield Suspect(unused, key, VariableSymbol(reading.path, None, key, variable.name), reading.export_reach)
