@@ -8,13 +8,14 @@ from pathlib import Path
 from agent_profile.core.catalogue import Phrase, phrase
 from agent_profile.host.paths import fold
 from agent_profile.onec.editing.renaming.dotted_names import path_around, symbol_in_path
+from agent_profile.onec.editing.renaming.fills import MAY_FILL
 from agent_profile.onec.editing.renaming.readings import Reading
 from agent_profile.onec.editing.renaming.spelling import Word
 from agent_profile.onec.editing.renaming.targets import Sort, Target, identity
 from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.bsl.values import Listing, Type, Value
-from agent_profile.onec.semantic.symbols import LocalNameSymbol, Occurrence, Role
+from agent_profile.onec.semantic.symbols import Certainty, LocalNameSymbol, MetadataSymbol, Occurrence, Role
 from agent_profile.onec.syntax.bsl import tree, walking
 
 _LONGEST_LINE = 200
@@ -26,11 +27,12 @@ _BAGS = frozenset({
 _WORDS_IN_A_ROW = re.compile(r"\w\s++(?!(?:Убыв|Возр|Desc|Asc)\b)\w", re.IGNORECASE).search
 _LIKE_QUERY = re.compile(r"[=&]|\b(?:ГДЕ|КАК|ИЛИ|ПО|ИЗ|ВЫБРАТЬ|WHERE|AS|AND|OR|BY|FROM|SELECT)\b").search
 _COLLECTIONS = {
-    Sort.FORM_ITEM: ("элементы", "items", "элементыформы", "formitems"),
+    Sort.FORM_ITEM: ("элементы", "items", "элементыформы", "formitems", "подчиненныеэлементы", "childitems"),
     Sort.FORM_COMMAND: ("команды", "commands"),
     Sort.FORM_PARAMETER: ("параметры", "parameters"),
 }
 _PEOPLES_WORDS = re.compile(r"<(?:\w++:)?+(?:content|Comment|Description|presentation|title)\b")
+_IS_OF_FORM = re.compile(r"(?:^Common|\.)Form\.").search
 _MAY_HOLD_NAMES = (Sort.FIELD, Sort.FORM_ATTRIBUTE, Sort.FORM_PARAMETER)
 
 
@@ -87,7 +89,7 @@ class Namesakes:
         reading = self._reading
         meanings = reading.at.get(start, [])
         if meanings and meanings[0].symbol:
-            return self._as_key(start, meanings)
+            return self._as_key(start, meanings) or self._as_declared(start, meanings)
         if meanings and start in reading.in_queries:
             return self._in_query(start, end)
         return self._in_module(reading.model, start, end) if reading.model else self._in_data(start, end, meanings)
@@ -98,11 +100,12 @@ class Namesakes:
         return Likelihood.MEDIUM if self._names_owner else Likelihood.LOW
 
     def _method_names_owner(self, offset: int) -> bool:
-        model = self._reading.model
-        if model is None or self._owner is None or not self._names_owner:
-            return False
-        around = (routine for routine in model.tree.routines if routine.name and routine.start <= offset < routine.end)
-        return any(self._owner.stands_in(model.text[routine.start : routine.end]) for routine in around)
+        return self._names_owner and self._owner is not None and self._owner.stands_in(self._method_text(offset))
+
+    def _method_text(self, offset: int) -> str:
+        routines = self._reading.model.tree.routines if self._reading.model else ()
+        around = (routine for routine in routines if routine.name and routine.start <= offset < routine.end)
+        return next((self._reading.text[routine.start : routine.end] for routine in around), "")
 
     def _as_key(self, start: int, meanings: list[Occurrence]) -> Doubt | None:
         """The key of a structure may fill an object, set a filter or become the parameter of a form."""
@@ -111,8 +114,21 @@ class Namesakes:
             return None
         is_named_here = any(found.role in (Role.DECLARATION, Role.MENTION) for found in meanings)
         is_comment = self._reading.line_text(start).lstrip().startswith("//")
-        if is_named_here and not is_comment and self._nearness(start) is Likelihood.HIGH:
+        if not is_named_here or is_comment:
+            return None
+        if self._nearness(start) is Likelihood.HIGH:
             return doubt_at(self._reading, start, "key", Likelihood.MEDIUM)
+        may_meet_owner = self._names_owner or (self._target.sort is Sort.FIELD and MAY_FILL(self._method_text(start)))
+        return doubt_at(self._reading, start, "key", Likelihood.LOW) if may_meet_owner else None
+
+    def _as_declared(self, start: int, meanings: list[Occurrence]) -> Doubt | None:
+        """Another object's attribute by a doc comment or a guess, in a file that has to do with the owner too."""
+        if not (self._reading.model and self._target.sort is Sort.FIELD and self._names_owner):
+            return None
+        for found in meanings:
+            is_of_object = isinstance(found.symbol, MetadataSymbol) and not _IS_OF_FORM(found.symbol.full_name)
+            if is_of_object and found.certainty is Certainty.DECLARED:
+                return doubt_at(self._reading, start, "declared", Likelihood.LOW)
         return None
 
     def _in_query(self, start: int, end: int) -> Doubt | None:
@@ -150,7 +166,8 @@ class Namesakes:
         if self._is_private or (step.arguments is not None) != (sort is Sort.METHOD) or step.end < end:
             return None
         receiver, likelihood = receiver_at(model, start), self._nearness(start)
-        if receiver and not any(map(may_have_any, receiver.types)):
+        # Its types lack the name. Unless they are sure, it is they that are wrong, and not the code.
+        if receiver and not receiver.is_declared and all(option.subject for option in receiver.types):
             return None
         words, index = path_around(model.text, start, end)
         before = fold(words[index - 1]) if index else ""

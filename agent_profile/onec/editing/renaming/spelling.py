@@ -6,15 +6,12 @@ import unicodedata
 from collections.abc import Iterator
 
 from agent_profile.host.text import text_of
+from agent_profile.onec.schema.virtual_tables import FIELD_ENDINGS
 
 _LETTER = re.compile(r"[\w\u0300-\u036f]").match
 _PREFIXES = ("total", "итог", "base", "база")
-# What virtual tables and the records of accounting registers add to the name of a resource or of a dimension.
-_SUFFIXES = re.compile(
-    "(?:Остаток|Оборот|Приход|Расход|Начальный|Конечный|Развернутый|Кор|Дт|Кт|База"
-    r"|Balanced?|Turnover|Receipt|Expense|Opening|Closing|Splitted|Dr|Cr|Base)*(?![\w\u0300-\u036f])",
-    re.IGNORECASE,
-).match
+_ENDING = "|".join(dict.fromkeys([*FIELD_ENDINGS, *FIELD_ENDINGS.values()]))
+_SUFFIXES = re.compile(rf"(?:{_ENDING})*(?![\w\u0300-\u036f])", re.IGNORECASE).match
 # In UTF-8 the second byte of a Russian letter tells it from the others but for «ё», whatever the first byte is.
 _CAPITALS = bytes([*range(0x41, 0x5B), *range(0x90, 0xB0), 0xD1])
 _SMALL = bytes([*range(0x61, 0x7B), *range(0xB0, 0xC0), *range(0x80, 0x90), 0xD0])

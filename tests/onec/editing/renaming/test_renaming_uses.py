@@ -5,6 +5,7 @@ import textwrap
 import pytest
 
 from agent_profile.host.text import text_of
+from agent_profile.onec.editing.renaming.spelling import Word
 from tests.support.checks import DEMO
 from tests.support.renames import Renamed
 
@@ -272,3 +273,34 @@ def test_a_controlled_copy_changes_as_its_original_though_it_has_no_doc_comment(
 )
 def test_what_a_person_should_know_is_said(name, new_name, note):
     assert note in Renamed(name, new_name, {"manager": "Процедура Печать() Экспорт КонецПроцедуры"}).notes
+
+
+OTHER = "Документы.ПоступлениеТоваров.ПустаяСсылка()"
+
+
+@pytest.mark.parametrize(
+    ("name", "place", "body", "reason"),
+    [
+        (BUYER, "server", 'С = Новый Структура("Д", ""); Что.Заполнить(С); А = С.Д.§;', "receiver"),
+        (BUYER, "server", "Д = Новый Массив; Что.Подменить(Д); А = Д.§;", "receiver"),
+        (BUYER, "server", "М = Новый Массив; М.Добавить(1); Что.Дополнить(М); А = М[1].§;", "receiver"),
+        (BUYER, "server", f"Д = {OTHER}; Что.Подменить(Д, Документы.РеализацияТоваров); А = Д.§;", "declared"),
+        (BUYER, "server", 'С = Новый Структура("§"); ЗаполнитьЗначенияСвойств(С, Что);', "key"),
+        (f"{FORM}.Элемент.Склад", "form", "А = Что.ПодчиненныеЭлементы.§;", "receiver"),
+    ],
+)
+def test_a_place_whose_type_is_a_guess_is_not_passed_over(name, place, body, reason):
+    code = in_method(body).replace("§", name.rpartition(".")[2])
+    renamed = Renamed(name, "Иначе2", {place: code})
+    assert (renamed.text(place), renamed.doubts(place)) == (code, [(2, reason)])
+
+
+def test_a_tested_property_follows():
+    code = in_method('Если ТипЗнч(Что.О) = Тип("ДокументСсылка.РеализацияТоваров") Тогда А = Что.О.§; КонецЕсли;')
+    renamed = Renamed(BUYER, "Клиент", {"server": code.replace("§", "Контрагент")})
+    assert renamed.text("server") == code.replace("§", "Клиент")
+
+
+@pytest.mark.parametrize("ending", ["ПериодДействия", "ФактическийПериодДействия", "Разрез", "BasePeriod", "ОборотДт"])
+def test_a_field_is_sought_with_each_ending_that_a_virtual_table_gives_it(ending):
+    assert Word("Часы", has_derivatives=True).spans(f"Т.Часы{ending}, Т.Часы{ending}ы") == [(2, 6)]
