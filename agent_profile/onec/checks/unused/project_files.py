@@ -40,7 +40,9 @@ class ProjectFiles:
 
 def project_files(workspace: Workspace) -> ProjectFiles:
     """Modules come first, since most uses are in them."""
-    outside = [one.path for one in workspace.containers if not one.path.is_relative_to(workspace.root)]
+    outside = [
+        container.path for container in workspace.containers if not container.path.is_relative_to(workspace.root)
+    ]
     found = dict.fromkeys(path for path, data in workspace.files.overlay.items() if data is not None)
     for top in (workspace.root, *outside):
         for folder, subfolders, names in os.walk(top):

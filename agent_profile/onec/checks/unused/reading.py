@@ -84,7 +84,9 @@ class ModuleReading:
 
     def is_vendor_line(self, routine: tree.Routine, offset: int) -> bool:
         """In a controlled copy only what the extension inserted is its own to change."""
-        is_copy = any(one.name.key in ("изменениеиконтроль", "changeandvalidate") for one in routine.annotations)
+        is_copy = any(
+            annotation.name.key in ("изменениеиконтроль", "changeandvalidate") for annotation in routine.annotations
+        )
         return is_copy and not any(block.kind == "Insert" for block in self.syntax.blocks_at(offset))
 
     def unused(self, offset: int, kind: UnusedKind, name: str, method: str = "") -> Unused:

@@ -88,8 +88,8 @@ def _in_file(workspace: Workspace, path: Path) -> Iterator[Unused | Suspect]:
 
 def _without_parts_of_unused(found: list[Unused]) -> list[Unused]:
     """The parameters and variables of an unused method go with it."""
-    methods = {(one.path, one.name) for one in found if one.kind == "method"}
-    return sorted(one for one in set(found) if (one.path, one.method) not in methods)
+    methods = {(unused.path, unused.name) for unused in found if unused.kind == "method"}
+    return sorted(unused for unused in set(found) if (unused.path, unused.method) not in methods)
 
 
 def _unsilenced(workspace: Workspace, found: list[Unused]) -> Iterator[Unused]:

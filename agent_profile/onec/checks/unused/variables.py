@@ -29,7 +29,11 @@ def _writes(forms: Iterable[tree.Routine]) -> _Writes:
     """Those of a loop's variable and of a probe are not among them: the code cannot do without these."""
     found: _Writes = defaultdict(dict)
     statements = [statement for form in forms for block in blocks_of(form.body) for statement in block]
-    probes = {one.body[0] for one in statements if isinstance(one, tree.Try) and one.body and _is_probe(one.body[0])}
+    probes = {
+        attempt.body[0]
+        for attempt in statements
+        if isinstance(attempt, tree.Try) and attempt.body and _is_probe(attempt.body[0])
+    }
     for statement in statements:
         if isinstance(statement, tree.Assign) and isinstance(statement.target, tree.Name) and statement not in probes:
             found[statement.target.key][statement.target.start] = statement.target

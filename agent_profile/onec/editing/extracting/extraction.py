@@ -80,7 +80,7 @@ def _trimmed(lines: list[str], first: int, last: int) -> LineRange:
 
 
 def _host(workspace: Workspace, path: Path, text: str, first_line: int, last_line: int) -> HostMethod:
-    method = next((one for one in outline(text) if one.line <= last_line and first_line <= one.last_line), None)
+    method = next((found for found in outline(text) if found.line <= last_line and first_line <= found.last_line), None)
     if method is None:
         raise CannotExtract(phrase("extract.no_method"))
     key = fold(method.name)

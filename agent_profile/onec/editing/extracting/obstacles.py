@@ -34,7 +34,7 @@ def outer_error_readers(stretch: Stretch) -> list[tree.Call]:
 
 
 def _is_in_handler(node: tree.Node, nodes: list[tree.Node]) -> bool:
-    return any(isinstance(one, tree.Try) and one.except_start < node.start < one.closer_start for one in nodes)
+    return any(isinstance(outer, tree.Try) and outer.except_start < node.start < outer.closer_start for outer in nodes)
 
 
 def _require_plain_statements(selection: Selection, stretch: Stretch) -> None:

@@ -43,7 +43,9 @@ def _end_of_private_region(selection: Selection, wanted: Context) -> int | None:
     host = selection.host
     module = host.model.tree
     regions = [block for block in module.blocks if block.kind == "Region" and _PRIVATE_REGION.match(block.line)]
-    if deprecation_of(host.method) is not None or any(one.start < selection.start < one.end for one in regions):
+    if deprecation_of(host.method) is not None or any(
+        region.start < selection.start < region.end for region in regions
+    ):
         return None
     for region in regions:
         offset = host.text.index("\n", len(host.text[: region.end].rstrip()))
@@ -52,7 +54,7 @@ def _end_of_private_region(selection: Selection, wanted: Context) -> int | None:
         )
         around = _branches_at(module, offset)
         is_compiled = all(branch in selection.branches for branch in around) or (wanted and wanted in _targets(around))
-        if is_among_methods and is_compiled and all(one.end <= offset for one in module.declarations):
+        if is_among_methods and is_compiled and all(declaration.end <= offset for declaration in module.declarations):
             return offset
     return None
 
@@ -68,6 +70,6 @@ def _targets(branches: list[tree.PreprocessorBlock]) -> Context:
 def _lines_down_to(module: tree.Module, branch: tree.PreprocessorBlock) -> list[str]:
     lines = [branch.line]
     while branch.kind != "If":
-        branch = next(one for one in module.blocks if one.end == branch.start and one.kind in BRANCH_KINDS)
+        branch = next(block for block in module.blocks if block.end == branch.start and block.kind in BRANCH_KINDS)
         lines.insert(0, branch.line)
     return lines

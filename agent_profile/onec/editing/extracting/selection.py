@@ -189,7 +189,9 @@ def _statements(host: HostMethod, block: tree.Block, start: int, end: int) -> tr
 def _require_nothing_else(selection: Selection) -> None:
     """The lines may hold ``Иначе`` or a part of a condition, which are no statements."""
     host = selection.host
-    spans = sorted({(one.start, one.end) for stretch in selection.stretches for one in stretch.statements})
+    spans = sorted(
+        {(statement.start, statement.end) for stretch in selection.stretches for statement in stretch.statements}
+    )
     position = selection.start
     for start, end in [*spans, (selection.end, selection.end)]:
         tokens = tokenize(host.text, position, max(position, start))

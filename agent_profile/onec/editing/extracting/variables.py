@@ -50,7 +50,9 @@ def passing_of(selection: Selection, *, may_return: bool, is_async: bool) -> Pas
         # What looks like a variable may be an attribute, which a copy would leave unchanged.
         facts.outputs |= facts.changed & facts.inputs
         facts.pinned |= facts.changed & facts.inputs
-    result = _result(facts, is_async) if may_return and all(one.statements for one in selection.stretches) else ""
+    result = (
+        _result(facts, is_async) if may_return and all(stretch.statements for stretch in selection.stretches) else ""
+    )
     by_reference = facts.outputs - {result}
     if is_async and by_reference:
         names = ", ".join(name for key, name in facts.names.items() if key in facts.outputs)
@@ -135,7 +137,9 @@ def _shared_parameters(selection: Selection, facts: _Facts) -> set[str]:
         for call in walk(caller.body):
             if isinstance(call, tree.Call) and call.key == host.forms[0].key:
                 pairs = zip(parameters, call.arguments, strict=False)
-                shared |= {one.key for one, argument in pairs if _has_other_name(host, caller, call, argument)}
+                shared |= {
+                    parameter.key for parameter, argument in pairs if _has_other_name(host, caller, call, argument)
+                }
     return shared & by_reference
 
 

@@ -50,7 +50,9 @@ class Writer:
         self.step = self._indent_at(body).removeprefix(self.margin) or "\t"
         statements = [statement for stretch in self.selection.stretches for statement in stretch.statements]
         self.indent = self._indent_at(min(statement.start for statement in statements))
-        self.error_readers = {call.start: call for one in self.selection.stretches for call in outer_error_readers(one)}
+        self.error_readers = {
+            call.start: call for stretch in self.selection.stretches for call in outer_error_readers(stretch)
+        }
         self.error_parameters = {call.key: (self._free_name(call.name), call) for call in self.error_readers.values()}
         has_result = bool(plan.passing.result) or plan.exits.ending in (Ending.RETURNS, Ending.MAY_JUMP)
         self.is_function = has_result or plan.is_async  # Only a function can be awaited.
@@ -95,7 +97,10 @@ class Writer:
     def _parameters(self) -> list[str]:
         errors = [tree.Parameter(name, by_value=True) for name, _ in self.error_parameters.values()]
         parameters = self.plan.passing.parameters + errors
-        return [f"{self._word('Val')} {one.name}" if one.by_value else one.name for one in parameters]
+        return [
+            f"{self._word('Val')} {parameter.name}" if parameter.by_value else parameter.name
+            for parameter in parameters
+        ]
 
     def _wrapped(self, opening: str, items: list[str], closing: str, indent: str) -> list[str]:
         lines = [f"{opening}("]
@@ -199,9 +204,13 @@ class Writer:
             flow = host.flow(form)
             outside = (point for point in flow.access if point.statement and point.statement.start < selection.start)
             below = (point for point in flow.access if point.statement and point.statement.start >= selection.end)
-            gone -= {key for one in (*outside, *below) for key in flow.access[one].reads | flow.access[one].assigns}
+            gone -= {
+                key for point in (*outside, *below) for key in flow.access[point].reads | flow.access[point].assigns
+            }
         removals = set()
-        for declaration in (one for form in host.forms for one in form.body if isinstance(one, tree.Declaration)):
+        for declaration in (
+            statement for form in host.forms for statement in form.body if isinstance(statement, tree.Declaration)
+        ):
             start, end = host.span(host.lines.line(declaration.start), host.lines.line(declaration.end))
             is_alone = self.text[start:end].strip() == self.text[declaration.start : declaration.end]
             if is_alone and all(variable.key in gone for variable in declaration.variables):

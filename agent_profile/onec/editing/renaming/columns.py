@@ -7,6 +7,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.editing.renaming.readings import Reading
 from agent_profile.onec.editing.renaming.splicing import Edit, applied
 from agent_profile.onec.semantic.query.recording import ColumnPlace, SelectedColumn
+from agent_profile.onec.syntax.query.words import is_reserved
 
 # Two spaces tell an alias that a renaming added from one that a person wrote, so renaming back can take it away.
 _ADDED_ALIAS = re.compile(r"  (?:КАК|AS) (\w++)")
@@ -26,6 +27,8 @@ def alias_edits(reading: Reading, renamed: Sequence[Edit]) -> tuple[set[Edit], l
         old, new = path[0].split("."), applied(path[0], inside).split(".")
         if column.alias_at is None:
             edits.update(_needless_alias(reading.text, column, new[-1]))
+        elif column.implicit and is_reserved(column.name) and old[-1] != new[-1]:
+            unkept.append(column.start)  # No alias can have that name.
         elif column.implicit and fold(column.name) == fold(old[-1]) and old[-1] != new[-1]:
             edits.add(Edit(column.alias_at, column.alias_at, f"  {'AS' if english else 'КАК'} {old[-1]}"))
         elif column.implicit and not column.name.isidentifier() and (old[1:] or old) != (new[1:] or new):

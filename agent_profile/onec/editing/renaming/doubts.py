@@ -13,6 +13,7 @@ from agent_profile.onec.editing.renaming.readings import Reading
 from agent_profile.onec.editing.renaming.spelling import Word
 from agent_profile.onec.editing.renaming.targets import Sort, Target, identity
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.bsl.assigned_arguments import executed_code
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.bsl.values import Listing, Type, Value
 from agent_profile.onec.semantic.symbols import Certainty, LocalNameSymbol, MetadataSymbol, Occurrence, Role
@@ -177,7 +178,10 @@ class Namesakes:
             return doubt_at(self._reading, start, "key", Likelihood.MEDIUM) if is_near else None
         if sort in (Sort.OBJECT, Sort.PART):
             # A variable may hold the collection, but what stands after two dots is in something else.
-            if not self._target.may_follow(before) and (index != 1 or receiver or not self._may_hold(before)):
+            is_held = index == 1 and receiver is None and self._may_hold(before)
+            # Posting code passes record sets, and tables named after their registers, under any name.
+            is_register = self._target.holder is not None and self._target.holder.kind.is_register
+            if not (self._target.may_follow(before) or is_held or (is_register and receiver is None)):
                 return None
             likelihood = Likelihood.HIGH if self._target.may_follow(before) else Likelihood.LOW
         is_in_collection = any(before in collection for collection in _COLLECTIONS.values())
@@ -197,7 +201,7 @@ class Namesakes:
     def _in_string(self, path: list[tree.Node], literal: tree.Literal, start: int, end: int) -> Doubt | None:
         text, target = self._reading.text, self._target
         if target.sort is Sort.LOCAL:
-            runs_text = any(map(_runs_text, walking.walk(path[:1])))
+            runs_text = any(map(executed_code, walking.walk(path[:1])))
             return doubt_at(self._reading, start, "executed", Likelihood.HIGH) if runs_text else None
         words, index = path_around(text, start, end)
         line = text[max(literal.start, text.rfind("\n", 0, start) + 1) : literal.end].partition("\n")[0]
@@ -238,7 +242,3 @@ class Namesakes:
 
 def _is_sentence(line: str) -> bool:
     return bool(_WORDS_IN_A_ROW(line)) and not _LIKE_QUERY(line)
-
-
-def _runs_text(node: tree.Node) -> bool:
-    return isinstance(node, tree.Execute) or (isinstance(node, tree.Call) and node.key in ("вычислить", "eval"))

@@ -25,6 +25,7 @@ from agent_profile.onec.editing.renaming.uses import COPIED_BY_NAME, Uses, symbo
 from agent_profile.onec.metadata.containers import Container
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.semantic.symbols import VariableSymbol
+from agent_profile.onec.syntax.query.words import is_reserved
 
 Progress = Callable[[int, int], None]
 """Told the files read and their total. It may raise to stop the work."""
@@ -78,6 +79,8 @@ def plan_renaming(
                 uses.follow(reading)
                 if target.sort in COPIED_BY_NAME:
                     copying.note(reading)
+    if uses.with_bare_fields and is_reserved(name):
+        raise UserError(phrase("editing.reserved_name", name=name))
     copying.finish(lambda words: search(workspace, containers, words))
     mirrored = controlled_copies.mirror(workspace, uses.edits)
     uses.doubts[:] = [doubt for doubt in uses.doubts if (doubt.path, doubt.line) not in mirrored]

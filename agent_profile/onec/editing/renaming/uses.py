@@ -18,7 +18,9 @@ from agent_profile.onec.editing.renaming.splicing import Edit
 from agent_profile.onec.editing.renaming.targets import Sort, Target, identity, twin_modules
 from agent_profile.onec.metadata.workspace import Workspace
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.semantic.bsl.assigned_arguments import executed_code
 from agent_profile.onec.semantic.bsl.interface import interface_at
+from agent_profile.onec.semantic.bsl.liveness import words_of_code
 from agent_profile.onec.semantic.query.recording import ColumnPlace, field_meaning
 from agent_profile.onec.semantic.symbols import (
     Certainty,
@@ -29,6 +31,7 @@ from agent_profile.onec.semantic.symbols import (
     Symbol,
     VariableSymbol,
 )
+from agent_profile.onec.syntax.bsl.walking import walk
 
 _STAR = re.compile(r"(?:\.|ВЫБРАТЬ[\s|]++|SELECT[\s|]++)\*", re.IGNORECASE).search
 _FILTER = re.compile(r"(?:Отбор|Filter)\.").search
@@ -102,13 +105,7 @@ class Uses:
             return None
         if suffix == ".bsl" and self.target.sort in _SKIMMED:
             return skim_module(self.workspace, path, text, self.word, lambda start: self._matters(text, start, is_home))
-        return read_file(
-            self.workspace,
-            path,
-            text,
-            self.word,
-            may_use,
-        )
+        return read_file(self.workspace, path, text, self.word, may_use)
 
     def _may_name(self, source: str, is_home: bool) -> bool:
         """Away from home a bare name in code is a variable. A use there is after a dot, in a string or in a comment."""
@@ -159,6 +156,7 @@ class Uses:
         others = (span for span in self.word.spans(reading.text) if span[0] not in judged)
         self.doubts += filter(None, (namesakes.judge(*span) for span in others))
         self.doubts += self._stars(reading)
+        self.doubts += self._executed(reading)
 
     def edit_at(self, text: str, start: int, end: int) -> Edit:
         return Edit(start, end, in_case_of(text[start:end], self.target.name, self.new_name))
@@ -194,6 +192,17 @@ class Uses:
             return True
         receiver = receiver_at(reading.model, start)
         return meanings[0].role is not Role.MENTION and (receiver is None or any(map(may_have_any, receiver.types)))
+
+    def _executed(self, reading: Reading) -> Iterator[Doubt]:
+        """A text that the variable's method executes sees the variable under either name."""
+        if reading.model is None or self.target.sort is not Sort.LOCAL:
+            return
+        owners = {(symbol.module, symbol.method) for symbol in self.symbols if isinstance(symbol, VariableSymbol)}
+        routines = [routine for routine in reading.model.tree.routines if (reading.path, routine.key) in owners]
+        for code in filter(None, map(executed_code, walk(routines))):
+            words = words_of_code(code)
+            if words is None or fold(self.new_name) in words:
+                yield doubt_at(reading, code.start, "executed", Likelihood.MEDIUM)
 
     def _stars(self, reading: Reading) -> Iterator[Doubt]:
         """``ВЫБРАТЬ *`` in code gives a column that changes its name, and whose readers are not known."""

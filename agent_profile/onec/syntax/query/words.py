@@ -87,6 +87,10 @@ _FUNCTIONS = [
 FUNCTIONS = {name.lower(): function for function in _FUNCTIONS for name in (function.english, function.russian)}
 
 
+def is_reserved(name: str) -> bool:
+    return KINDS.get(name.lower()) in RESERVED
+
+
 def _spellings(pairs: str) -> dict[str, str]:
     return {name.lower(): english for english, russian in _table(pairs).items() for name in (english, russian)}
 

@@ -27,6 +27,7 @@ REFUSED = {
     "variable": ("ТорговляСобытия.Проба.Итог", "второй", {"server": LOCAL}, "editing.name_taken"),
     "parameter": ("ТорговляСобытия.Проба.Итог", "Вход", {"server": LOCAL}, "editing.name_taken"),
     "keyword": ("ТорговляСобытия.Проба.Итог", "Цикл", {"server": LOCAL}, "editing.reserved_name"),
+    "keyword of queries": ("Справочник.Товары.Артикул", "Выбор", {"server": JOINED}, "editing.reserved_name"),
     "no name": (f"{SALE}.Склад", "Мой склад", {}, "editing.bad_name"),
     "case of a file": ("Справочник.Склады", "СКЛАДЫ", {}, "editing.only_case"),
     "local over an attribute": (f"{SALE}.Склад", "Итог", {"object": LOCAL}, "rename.captured"),

@@ -195,6 +195,10 @@ DOUBTED = {
     "copy of a collection": ("Справочник.Склады", "А = Что.Справочники.Склады;", "receiver"),
     "call": ("УчетТоваров.ОстатокТовара", "Что.ОстатокТовара(1);", "receiver"),
     "executed": ("ТорговляСобытия.Проба.Что", 'Выполнить("А = Что + 1");', "executed"),
+    "computed text": ("ТорговляСобытия.Проба.Что", "Выполнить(ТекущаяДата());", "executed"),
+    "new name in a text": ("ТорговляСобытия.Проба.Что", 'А = Вычислить("Иначе2");', "executed"),
+    "other text": ("ТорговляСобытия.Проба.Что", 'А = Вычислить("1 + 2");', None),
+    "record sets": ("РегистрНакопления.Продажи", "Наборы = Что.Движения; Наборы.Продажи.Записать();", "receiver"),
     "prose": (CODE, 'Сообщить("Не указан Артикул товара"); // Артикул', None),
     "other type": (CODE, "А = Справочники.Склады.ПустаяСсылка().Артикул;", None),
     "other copy": (
@@ -304,3 +308,14 @@ def test_a_tested_property_follows():
 @pytest.mark.parametrize("ending", ["ПериодДействия", "ФактическийПериодДействия", "Разрез", "BasePeriod", "ОборотДт"])
 def test_a_field_is_sought_with_each_ending_that_a_virtual_table_gives_it(ending):
     assert Word("Часы", has_derivatives=True).spans(f"Т.Часы{ending}, Т.Часы{ending}ы") == [(2, 6)]
+
+
+def test_a_column_named_as_a_keyword_gets_no_alias_and_is_listed():
+    descriptor = "src/cf/Catalogs/Товары.xml"
+    files = {
+        descriptor: (DEMO / descriptor).read_bytes().replace("Описание".encode(), "Выбор".encode()),
+        "server": in_method(query("ВЫБРАТЬ Т.Выбор ИЗ Справочник.Товары КАК Т")),
+    }
+    renamed = Renamed("Справочник.Товары.Выбор", "Шифр", files)
+    assert "Т.Шифр ИЗ" in renamed.text("server")
+    assert renamed.doubts("server") == [(2, "column")]
