@@ -14,13 +14,14 @@ from agent_profile.onec.semantic.symbols import MetadataSymbol, Symbol
 _PATH_BEFORE = re.compile(r"[\w\u0300-\u036f.]*+")
 _LONGEST_PATH = 600
 _METADATA = ("метаданные", "metadata")
+_MAIN_SERVER = ("основнойсервер", "mainserver")
 _SECTION_TYPE = re.compile(r"(\w+?)(?:ТабличнаяЧасть(?:Строка)?|TabularSection(?:Row)?)", re.IGNORECASE)
 _LIBRARIES = {
     **dict.fromkeys(("библиотекакартинок", "picturelib"), kinds.COMMON_PICTURE),
     **dict.fromkeys(("цветастиля", "шрифтыстиля", "рамкистиля"), kinds.STYLE_ITEM),
     **dict.fromkeys(("stylecolors", "stylefonts", "styleborders"), kinds.STYLE_ITEM),
 }
-GLOBAL_HEADS = frozenset({*_METADATA, *_LIBRARIES})
+GLOBAL_HEADS = frozenset({*_METADATA, *_MAIN_SERVER, *_LIBRARIES})
 """The properties of the global context after which code spells a name as a string would."""
 
 
@@ -38,6 +39,9 @@ def symbol_in_path(scope: Scope, words: list[str], index: int) -> Symbol | None:
 
 
 def _symbols(scope: Scope, words: list[str]) -> Iterator[tuple[int, Symbol]]:
+    if fold(words[0]) in _MAIN_SERVER and len(words) > 2:  # A mobile client calls a common module through it.
+        yield from ((index + 1, symbol) for index, symbol in _symbols(scope, words[1:]))
+        return
     first = 1 if fold(words[0]) in _METADATA else 0
     if len(words) < first + 2:
         return
