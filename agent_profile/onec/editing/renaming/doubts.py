@@ -16,7 +16,14 @@ from agent_profile.onec.schema import kinds
 from agent_profile.onec.semantic.bsl.assigned_arguments import executed_code
 from agent_profile.onec.semantic.bsl.model import ModuleModel
 from agent_profile.onec.semantic.bsl.values import Listing, Type, Value
-from agent_profile.onec.semantic.symbols import Certainty, LocalNameSymbol, MetadataSymbol, Occurrence, Role
+from agent_profile.onec.semantic.symbols import (
+    Certainty,
+    LocalNameSymbol,
+    MetadataSymbol,
+    Occurrence,
+    Role,
+    VariableSymbol,
+)
 from agent_profile.onec.syntax.bsl import tree, walking
 
 _LONGEST_LINE = 200
@@ -159,7 +166,8 @@ class Namesakes:
         return None
 
     def _is_in_own_method(self, path: list[tree.Node]) -> bool:
-        method = getattr(self._target.symbol, "method", None)
+        symbol = self._target.symbol
+        method = symbol.method if isinstance(symbol, VariableSymbol) else None
         return bool(path) and isinstance(path[0], tree.Routine) and path[0].key == method
 
     def _as_member(self, model: ModuleModel, step: tree.Member, end: int) -> Doubt | None:

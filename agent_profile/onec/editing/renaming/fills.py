@@ -66,7 +66,8 @@ def _in_chain(model: ModuleModel, chain: tree.Chain) -> Iterator[Fill]:
     if not (isinstance(step, tree.Member) and step.arguments and (argument := step.arguments[0])):
         return
     receiver, source = model.value_of(before), model.value_of(argument)
-    if step.key in ("заполнить", "fill") and getattr(before, "key", "") in ("параметры", "parameters"):
+    is_parameters = isinstance(before, tree.Name | tree.Member) and before.key in ("параметры", "parameters")
+    if step.key in ("заполнить", "fill") and is_parameters:
         yield Fill(step.start, receiver, source)
     elif step.key in ("загрузить", "load") and len(step.arguments) == 1:
         yield Fill(step.start, _row(model, receiver), _row(model, source))

@@ -108,7 +108,8 @@ class CompositionScope:
         start, end = len(path.text) - len(name), len(path.text)
         manager, _, owner_name = module_name.rpartition(".")
         owner = self.scope.get(manager or kinds.COMMON_MODULE, owner_name)
-        file = owner.module_path(kinds.MANAGER_MODULE if manager else None) if owner else None
+        module = kinds.MANAGER_MODULE if manager else None
+        file = owner.module_path(module) if owner else None
         found = [full_names.named(owner, start - 1 - len(owner_name), start - 1)] if module_name else []
         if file:
             found.append(Occurrence(start, end, MethodSymbol(file, fold(name), name), Role.CALL))

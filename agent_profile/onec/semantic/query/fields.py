@@ -93,7 +93,8 @@ class FieldFinder:
                 continue
             field = other.table.fields.get(keys[0])
             schema = self._naming.schema
-            tables = (schema.referenced(field.type) if schema else None) if field else [other.table.sections[keys[0]]]
+            reached = schema.referenced(field.type) if schema and field else None
+            tables = reached if field else [other.table.sections[keys[0]]]
             if any(table.has(keys[1]) for table in tables or ()):
                 message = phrase("query.alias_shadows_field", name=path.text, alias=path.names[0], other=other.label)
                 raise WrongNameError(problem(path.start, problems.AMBIGUOUS_FIELD, message, path.text))
@@ -119,8 +120,9 @@ class FieldFinder:
 
     def _implicit(self, path: Path, keys: list[str]) -> FieldReference:
         """A query without ``ИЗ`` names its tables in its fields."""
-        length = 1 if keys[0] in CONSTANTS else 2 if keys[0] in KIND_BY_WORD else 0
-        if length and len(keys) == length + 1 and (found := self._naming.table(_beginning(path, length))):
+        length = 1 if keys[0] in CONSTANTS else 2
+        names_table = keys[0] in CONSTANTS or keys[0] in KIND_BY_WORD
+        if names_table and len(keys) == length + 1 and (found := self._naming.table(_beginning(path, length))):
             if self._recorder:
                 self._recorder.implied_table(path, length)
             reference = self._walk(path, keys, length, Binding("", [], found.table))
