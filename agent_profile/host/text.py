@@ -58,8 +58,6 @@ def decoded(data: bytes) -> Decoded | None:
         return Decoded(raw, encoding, _line_of_byte(data, error.start, encoding))
     if encoding in _CODE_PAGES and (word := re.search(_UTF8_LETTERS, data)):
         return Decoded(raw, encoding, line_at(raw, word.start()))
-    if encoding.startswith("utf-16") and b"\r\n" in data:  # One-byte lines, with UTF-16 appended to them.
-        return None
     # NUL and EOT, the high halves of Latin and Russian letters, show a line appended in UTF-16.
     foreign = [place for place in (raw.find("\0"), raw.find("\4")) if place >= 0]
     return Decoded(raw, encoding, line_at(raw, min(foreign)) if foreign else 0)
@@ -72,6 +70,8 @@ def _undeclared_encoding(data: bytes) -> str | None:
     encoding = found["encoding"] and codecs.lookup(found["encoding"]).name
     # The detector gives UTF-8 up at one stray byte.
     if encoding == "ascii" or (encoding in _CODE_PAGES and _looks_like_utf8(data)):
+        return "utf-8"
+    if encoding in ("utf-16-le", "utf-16-be") and b"\r\n" in data:  # One-byte lines, with UTF-16 appended to them.
         return "utf-8"
     if encoding == "utf-16":  # That codec hides the BOM and the byte order, which an edit must write back.
         return "utf-16-be" if data.startswith(codecs.BOM_UTF16_BE) else "utf-16-le"
@@ -139,7 +139,9 @@ def read_exact(path: Path) -> str:
 
 def _rival_page(data: bytes, content: Decoded) -> str:
     """Another code page that gives Russian words, where the detector had too few letters or its own words are not."""
-    if data.isascii() or len("".join(_russian_words(content.raw))) >= _ENOUGH_LETTERS:
+    if data.isascii() or content.encoding.startswith("utf-16"):
+        return ""
+    if len("".join(_russian_words(content.raw))) >= _ENOUGH_LETTERS:
         return ""
     rivals = (page for page in _CODE_PAGES if page != content.encoding)
     return next((page for page in rivals if _russian_words(data.decode(page, "replace"))), "")

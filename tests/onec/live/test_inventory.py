@@ -65,7 +65,7 @@ def test_calls_are_followed_into_common_modules():
 )
 def test_calls_are_followed_through_variables_and_results(body, writes):
     code = """Процедура Пишет() Экспорт УдалитьОбъекты(Все); КонецПроцедуры
-        Функция Читает() Экспорт Возврат Новый ТекстовыйДокумент; КонецФункции
+        Функция Читает() Экспорт Т = Новый ТекстовыйДокумент; Т.ДобавитьСтроку("а"); Возврат Т; КонецФункции
         Функция Заготовка() Экспорт Возврат Справочники.Товары.СоздатьЭлемент(); КонецФункции"""
     assert route(body, files={STOCK: code.encode()}).writes == writes
 
