@@ -10,7 +10,7 @@ from agent_profile.onec.semantic.query.recording import ColumnPlace, SelectedCol
 from agent_profile.onec.syntax.query.words import is_reserved
 
 # Two spaces tell an alias that a renaming added from one that a person wrote, so renaming back can take it away.
-_ADDED_ALIAS = re.compile(r"  (?:КАК|AS) (\w++)")
+_ADDED_ALIAS = re.compile(r"  (?P<more> *+)(?:КАК|AS) (?P<name>\w++)")
 _PATH = re.compile(r"\w++(?:\.\w++)*+")
 
 
@@ -26,7 +26,7 @@ def alias_edits(reading: Reading, renamed: Sequence[Edit]) -> tuple[set[Edit], l
             continue
         old, new = path[0].split("."), applied(path[0], inside).split(".")
         if column.alias_at is None:
-            edits.update(_needless_alias(reading.text, column, new[-1]))
+            edits.update(_marked_alias_edits(reading.text, column, old[-1], new[-1]))
         elif column.implicit and is_reserved(column.name) and old[-1] != new[-1]:
             unkept.append(column.start)  # No alias can have that name.
         elif column.implicit and fold(column.name) == fold(old[-1]) and old[-1] != new[-1]:
@@ -40,9 +40,14 @@ def _inside(edits: Sequence[Edit], start: int, end: int) -> Iterator[Edit]:
     return (Edit(edit.start - start, edit.end - start, edit.text) for edit in edits if start <= edit.start < end)
 
 
-def _needless_alias(text: str, column: SelectedColumn, implied: str) -> Iterator[Edit]:
+def _marked_alias_edits(text: str, column: SelectedColumn, old: str, new: str) -> Iterator[Edit]:
+    """Takes an added alias away. A person's own that looks added gains a space, and loses it on the way back."""
     alias = _ADDED_ALIAS.match(text, column.end)
     is_plain = re.fullmatch(r"\(*+[\w.]++(?:\*|\(.*\))?+\)*+", text[column.start : column.end], re.DOTALL)
     is_function = "(" in text[column.start + 1 : column.end] and not column.tables
-    if alias and alias[1] == implied and is_plain and not is_function:
-        yield Edit(alias.start(), alias.end(), "")
+    if not alias or not is_plain or is_function or old == new:
+        return
+    if alias["name"] == old:
+        yield Edit(alias.start(), alias.start(), " ")
+    elif alias["name"] == new:
+        yield Edit(alias.start(), alias.start() + 1 if alias["more"] else alias.end(), "")
