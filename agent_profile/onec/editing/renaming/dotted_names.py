@@ -7,6 +7,7 @@ from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.metadata.scope import Scope
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.default_names import DEFAULT_FORM_KEYS
 from agent_profile.onec.schema.types import type_name
 from agent_profile.onec.semantic.bsl.world import joined_interface
 from agent_profile.onec.semantic.symbols import MetadataSymbol, Symbol
@@ -75,6 +76,8 @@ def _in_parts(owner: MetaObject, words: list[str], index: int) -> Iterator[tuple
         elif not (part := owner.field(word) or owner.child(word)):
             if symbol := _undescribed(owner, word):
                 yield index, symbol
+            return
+        elif part.kind is kinds.FORM and fold(word) in DEFAULT_FORM_KEYS:
             return
         yield index, MetadataSymbol(part.full_name)
         owner, index = part, index + 1

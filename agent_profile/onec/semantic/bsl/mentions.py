@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from agent_profile.host.paths import fold
 from agent_profile.onec.metadata.objects import MetaObject
 from agent_profile.onec.schema import kinds
+from agent_profile.onec.schema.forms.default_names import DEFAULT_FORM_KEYS, DEFAULT_FORMS
 from agent_profile.onec.schema.kinds import Kind
 from agent_profile.onec.schema.types import TypeName, type_name
 from agent_profile.onec.semantic.bsl import tables, templates
@@ -25,12 +26,6 @@ PRINT_TEMPLATE = frozenset({"макетпечатнойформы", "printformte
 _PRINT_MODULES = ("УправлениеПечатью", "PrintManagement")
 _DOTTED = re.compile(r"\w+(?:\.\w+)*")
 _EMPTY_REFERENCE = ("пустаяссылка", "emptyref")
-_DEFAULT_FORMS = (
-    "Форма ФормаОбъекта ФормаСписка ФормаВыбора ФормаГруппы ФормаВыбораГруппы ФормаЗаписи ФормаНабораЗаписей "
-    "ФормаНастроек ФормаВарианта ФормаКонстант ФормаСохранения ФормаЗагрузки Form ObjectForm ListForm ChoiceForm "
-    "FolderForm FolderChoiceForm RecordForm RecordSetForm SettingsForm VariantForm ConstantsForm SaveForm LoadForm"
-)
-_DEFAULT_FORM_KEYS = frozenset(fold(_DEFAULT_FORMS).split())
 _NAMED_BY_FUNCTION = {
     "РольДоступна": kinds.ROLE,
     "ПолучитьФункциональнуюОпцию": kinds.FUNCTIONAL_OPTION,
@@ -170,8 +165,8 @@ class _Mention:
         self._require_singular(owner.kind)
         if names_form:
             self._part(owner, kinds.FORM, 3)
-        elif len(words) == 3 and fold(words[2]) not in _DEFAULT_FORM_KEYS:
-            names = [f"Форма.{form.name}" for form in owner.forms] + _DEFAULT_FORMS.split()
+        elif len(words) == 3 and fold(words[2]) not in DEFAULT_FORM_KEYS:
+            names = [f"Форма.{form.name}" for form in owner.forms] + DEFAULT_FORMS.split()
             self._missing(words[2], owner.russian_name, names)
 
     def predefined(self) -> Value | None:

@@ -323,3 +323,11 @@ def test_a_column_named_as_a_keyword_gets_no_alias_and_is_listed():
     renamed = Renamed("Справочник.Товары.Выбор", "Шифр", files)
     assert "Т.Шифр ИЗ" in renamed.text("server")
     assert renamed.doubts("server") == [(2, "column")]
+
+
+def test_the_word_for_a_default_form_is_not_the_name_of_a_form():
+    code = 'А = "Справочник.Товары.ФормаСписка"; Б = "Справочник.Товары.Форма.§";'
+    renamed = Renamed(
+        "Справочник.Товары.Форма.ФормаСписка", "Список", {"server": in_method(code.replace("§", "ФормаСписка"))}
+    )
+    assert code.replace("§", "Список") in renamed.text("server")
